@@ -1,0 +1,219 @@
+//! Results on standard output, and everything else on standard error.
+
+use std::env;
+use std::io::{self, IsTerminal, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use miette::{GraphicalReportHandler, GraphicalTheme, ThemeCharacters, ThemeStyles};
+use parking_lot::Mutex;
+use serde_json::{Value as Json, json};
+
+use crate::api::{Canceller, Session, Value};
+use crate::error::{Error, ErrorKind, Result};
+use crate::interpreter::files::json;
+use crate::limits::Progress;
+use crate::render::Style;
+
+pub struct Console {
+    pub is_json: bool,
+    /// Whether the last line of standard error is a progress report. Its lock keeps the streams in order.
+    shows_progress: Mutex<bool>,
+    is_closed: AtomicBool,
+    is_cancelling: AtomicBool,
+}
+
+fn is_utf8_locale() -> bool {
+    let locale = ["LC_ALL", "LC_CTYPE", "LANG"]
+        .into_iter()
+        .filter_map(|name| env::var(name).ok())
+        .find(|locale| !locale.is_empty());
+    locale.map_or(cfg!(windows), |locale| locale.to_lowercase().replace('-', "").contains("utf8"))
+}
+
+fn has_full_terminal() -> bool {
+    io::stderr().is_terminal() && env::var_os("TERM").is_none_or(|name| name != "dumb")
+}
+
+pub fn wants_colour() -> bool {
+    has_full_terminal() && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
+impl Console {
+    pub fn new(is_json: bool) -> Console {
+        Console {
+            is_json,
+            shows_progress: Mutex::new(false),
+            is_closed: false.into(),
+            is_cancelling: false.into(),
+        }
+    }
+
+    pub fn usual_style(&self) -> Style {
+        if !self.is_json && io::stdout().is_terminal() && is_utf8_locale() {
+            Style::Unicode
+        } else {
+            Style::Ascii
+        }
+    }
+
+    pub fn attach(self: &Arc<Self>, session: &mut Session) {
+        let [printer, warner, reporter] = [self; 3].map(Arc::clone);
+        session.on_print(move |text| {
+            if printer.is_json {
+                printer.line(&object("print", json!({"text": text})))
+            } else {
+                printer.line(text)
+            }
+        });
+        session.on_warning(move |warning| warner.report(warning));
+        if has_full_terminal() && !self.is_json {
+            session.on_progress(move |progress| reporter.show_progress(progress));
+        }
+    }
+
+    /// The first Ctrl-C cancels. If the run has not stopped by the second, the program exits.
+    pub fn cancel_on_interrupt(self: &Arc<Self>, canceller: Canceller) {
+        let console = self.clone();
+        // With no handler, Ctrl-C still ends the program.
+        let _ = ctrlc::set_handler(move || {
+            if console.is_cancelling.swap(true, Relaxed) {
+                std::process::exit(super::INTERRUPTED.into());
+            }
+            canceller.cancel();
+        });
+    }
+
+    pub fn forget_interrupt(&self) {
+        self.is_cancelling.store(false, Relaxed);
+    }
+
+    /// Whether the reader of standard output has gone.
+    pub fn is_closed(&self) -> bool {
+        self.is_closed.load(Relaxed)
+    }
+
+    fn show_progress(&self, Progress { elapsed, memory, sweep }: Progress) {
+        let sweep = sweep.map_or(String::new(), |(share, left)| {
+            format!(", {:.0}% done, about {} s left", 100.0 * share, left.as_secs().saturating_add(1))
+        });
+        let mut shows_progress = self.shows_progress.lock();
+        *shows_progress = write!(
+            io::stderr(),
+            "\r{} s, {} MB{sweep} (Ctrl-C stops)\x1b[K",
+            elapsed.as_secs(),
+            memory >> 20
+        )
+        .is_ok();
+    }
+
+    fn without_progress<T>(&self, write: impl FnOnce() -> T) -> T {
+        let mut shows_progress = self.shows_progress.lock();
+        if std::mem::take(&mut *shows_progress) {
+            let _ = write!(io::stderr(), "\r\x1b[K");
+        }
+        write()
+    }
+
+    pub fn clear_progress(&self) {
+        self.without_progress(|| ());
+    }
+
+    pub fn line(&self, text: &str) -> Result<()> {
+        self.without_progress(|| writeln!(io::stdout(), "{text}")).map_err(|error| {
+            self.is_closed.store(error.kind() == io::ErrorKind::BrokenPipe, Relaxed);
+            Error::of(ErrorKind::File, format!("cannot write the output: {error}"))
+        })
+    }
+
+    /// A remark that is no result.
+    pub fn note(&self, text: &str) {
+        let _ = self.without_progress(|| writeln!(io::stderr(), "{text}"));
+    }
+
+    pub fn echo(&self, result: &Value) -> Result<()> {
+        self.line(&result.run(|cx| {
+            let value = result.inner.echoed(cx);
+            let text = value.printed(cx, cx.style())?;
+            if !self.is_json {
+                return Ok(text);
+            }
+            let mut members = json!({"kind": value.sort(), "text": text});
+            // A function or a figure has only its text.
+            match json::encode(cx, &value) {
+                Ok(encoded) => encoded.into_iter().for_each(|(name, member)| members[name] = member),
+                Err(error) if error.kind().is_halt() => return Err(error),
+                Err(_) => {}
+            }
+            Ok(object("result", members))
+        })?)
+    }
+
+    pub fn report(&self, error: &Error) {
+        let place = error.place();
+        let is_warning = error.kind() == ErrorKind::Warning;
+        let mut text = String::new();
+        if self.is_json {
+            let place = place
+                .map(|place| json!({"source": place.source, "line": place.line, "column": place.column}));
+            let members = json!({"kind": kind_name(error.kind()), "message": error.message(), "help": error.help(), "place": place});
+            text = object(if is_warning { "warning" } else { "error" }, members);
+        } else if is_warning {
+            let place = place
+                .map_or(String::new(), |place| format!("{}:{}:{}: ", place.source, place.line, place.column));
+            text = format!("warning: {place}{}", error.message());
+        } else {
+            let characters = if has_full_terminal() && is_utf8_locale() {
+                ThemeCharacters::unicode()
+            } else {
+                ThemeCharacters::ascii()
+            };
+            let characters = ThemeCharacters { error: "error:".into(), advice: "note:".into(), ..characters };
+            let theme = GraphicalTheme {
+                characters,
+                styles: if wants_colour() { ThemeStyles::ansi() } else { ThemeStyles::none() },
+            };
+            let handler = GraphicalReportHandler::new_themed(theme)
+                .with_wrap_lines(false)
+                .with_context_lines(1)
+                .with_links(false);
+            if handler.render_report(&mut text, error).is_err() {
+                text = format!("error: {error}");
+            }
+            text = text
+                .lines()
+                .filter(|line| !line.trim().is_empty() && !line.contains("Advice:"))
+                .collect::<Vec<_>>()
+                .join("\n");
+        }
+        self.note(&text);
+    }
+
+    /// Reports an error, and gives back the exit status.
+    pub fn fail(&self, error: &Error, status: u8) -> u8 {
+        self.report(error);
+        status
+    }
+}
+
+fn object(kind: &str, members: Json) -> String {
+    let mut object = json!({"version": json::VERSION, "type": kind});
+    members.as_object().into_iter().flatten().for_each(|(name, member)| object[name] = member.clone());
+    object.to_string()
+}
+
+fn kind_name(kind: ErrorKind) -> &'static str {
+    match kind {
+        ErrorKind::Syntax | ErrorKind::Incomplete => "syntax",
+        ErrorKind::Evaluation => "evaluation",
+        ErrorKind::Assertion => "assertion",
+        ErrorKind::File => "file",
+        ErrorKind::TooLarge => "too_large",
+        ErrorKind::Cycle => "cycle",
+        ErrorKind::TimeLimit => "time_limit",
+        ErrorKind::MemoryLimit => "memory_limit",
+        ErrorKind::StepLimit => "step_limit",
+        ErrorKind::Interrupted => "interrupted",
+        ErrorKind::Warning => "warning",
+    }
+}

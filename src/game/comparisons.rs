@@ -1,0 +1,55 @@
+//! A lossy table of recent comparisons, read and written without locks.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+
+use super::Game;
+use super::store::GOLDEN_RATIO;
+
+/// The base-2 logarithms of the table's sizes, as the store grows.
+const SIZES: [u32; 6] = [12, 15, 17, 19, 21, 23];
+
+/// An entry is a bijective hash of the pair, with the answer in place of the top bit, which the slot
+/// implies. So an entry names its pair exactly, and a hit is never wrong.
+#[derive(Default)]
+pub struct Comparisons {
+    tables: [OnceLock<Box<[AtomicU64]>>; SIZES.len()],
+    current: AtomicUsize,
+}
+
+pub struct Slot<'a> {
+    word: &'a AtomicU64,
+    tag: u64,
+}
+
+impl Comparisons {
+    #[inline(always)]
+    pub fn slot(&self, low: Game, high: Game) -> Slot<'_> {
+        let current = self.current.load(Relaxed);
+        let table = self.tables[current].get_or_init(|| bytemuck::zeroed_slice_box(1 << SIZES[current]));
+        let hash = (u64::from(low.0) << 32 | u64::from(high.0)).wrapping_mul(GOLDEN_RATIO);
+        Slot { word: &table[(hash >> (64 - SIZES[current])) as usize], tag: hash << 1 }
+    }
+
+    /// Keeps at least a few slots for each of `values` values.
+    #[inline]
+    pub fn grow_for(&self, values: usize) {
+        let current = self.current.load(Relaxed);
+        if current + 1 < SIZES.len() && values > 1 << (SIZES[current] - 2) {
+            self.current.store(current + 1, Relaxed);
+        }
+    }
+}
+
+impl Slot<'_> {
+    #[inline(always)]
+    pub fn get(&self) -> Option<bool> {
+        let difference = self.word.load(Relaxed) ^ self.tag;
+        (difference <= 1).then_some(difference == 1)
+    }
+
+    #[inline(always)]
+    pub fn set(&self, answer: bool) {
+        self.word.store(self.tag | u64::from(answer), Relaxed);
+    }
+}

@@ -1,0 +1,52 @@
+//! Stops: the first number reached when the players move in turn and both play well.
+
+use super::cut;
+use super::{Game, Player, Store};
+use crate::number::Number;
+
+impl Store {
+    /// The stop reached when `player` starts.
+    pub fn stop(&self, game: Game, player: Player) -> Number {
+        self.adorned_stop(game, player).0
+    }
+
+    /// The stop, and whether `player`'s cut lies above it rather than below.
+    pub fn adorned_stop(&self, game: Game, player: Player) -> (Number, bool) {
+        let rounded = self.node(game).cuts()[player];
+        if let Some(point) = rounded.point() {
+            return (cut::number_at(point), rounded.is_above_its_point());
+        }
+        if let Some(parts) = self.as_compact(game) {
+            return (parts.number.clone(), parts.cut_is_above(player));
+        }
+        self.stops.get_or((game, player), || {
+            self.best_stop(self.options(game, player), player).expect("a game with no option is an integer")
+        })
+    }
+
+    fn best_stop(&self, options: impl Iterator<Item = Game>, player: Player) -> Option<(Number, bool)> {
+        self.budget.poll();
+        player.best(options.map(|option| self.adorned_stop(option, player.opponent())))
+    }
+
+    /// The simplest number that no Left option is ≥ and no Right option is ≤, if there is one.
+    pub(super) fn number_between(&self, options: [&[Game]; 2]) -> Option<Game> {
+        let [low, high] =
+            Player::BOTH.map(|player| self.best_stop(options[player as usize].iter().copied(), player));
+        if low.as_ref().zip(high.as_ref()).is_some_and(|(low, high)| low >= high) {
+            return None;
+        }
+        let low = low.as_ref().map(|(stop, is_above)| (stop, !is_above));
+        let high = high.as_ref().map(|(stop, is_above)| (stop, *is_above));
+        Some(self.number(&Number::simplest_between(low, high)))
+    }
+
+    /// Whether both stops are the same number.
+    pub fn is_numberish(&self, game: Game) -> bool {
+        self.stop(game, Player::Left) == self.stop(game, Player::Right)
+    }
+
+    pub fn is_infinitesimal(&self, game: Game) -> bool {
+        Player::BOTH.iter().all(|&player| self.stop(game, player).is_zero())
+    }
+}

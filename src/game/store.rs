@@ -1,0 +1,263 @@
+//! The store of values: their layout, and interning.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU32, AtomicUsize};
+
+use super::arena::{Arena, HEADER};
+use super::compact::Compacts;
+use super::comparisons::Comparisons;
+use super::cut::Cut;
+use super::{Infinitesimal, PerPlayer, Player, Thermograph};
+use crate::limits::{Budget, Cache, Shards, hash_of, size};
+use crate::number::Number;
+
+/// A canonical form: the address of its record. The order of ids is an accident of history.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Game(pub(super) u32);
+
+impl Game {
+    /// The first record of every store.
+    pub const ZERO: Game = Game(1);
+}
+
+// A record is five words and then its options, Left's first, each side in order of id.
+// Words 0 and 1 are the Left and Right cuts.
+/// The negative once it is known. In an option list of a compact game, that game.
+const PARTNER: usize = 2;
+/// The number of Left's options, or `COMPACT`, maybe `NUMBER`, and an index into the compact games.
+const SHAPE: usize = 3;
+/// The number of Right's options. For a compact game, the address of its option list once that is made.
+const EXTENT: usize = 4;
+
+const COMPACT: u32 = 1 << 31;
+const NUMBER: u32 = 1 << 30;
+
+/// Every value made so far, and what is known of them. Threads share it.
+pub struct Store {
+    pub budget: Budget,
+    arena: Arena,
+    /// Part of the hash of a record's options, and its address.
+    interned: Shards<(u32, u32)>,
+    count: AtomicUsize,
+    pub(super) compacts: Compacts,
+    pub(super) comparisons: Comparisons,
+    pub(super) sums: Cache<(Game, Game), Game>,
+    pub(super) stops: Cache<(Game, Player), (Number, bool)>,
+    pub(super) thermographs: Cache<Game, Arc<Thermograph>>,
+    pub(super) birthdays: Cache<Game, Number>,
+    pub(super) listings: Cache<Game, Arc<PerPlayer<Vec<Game>>>>,
+    pub(super) up_names: Cache<Game, Option<(Infinitesimal, Player, Number)>>,
+    pub(super) largest_stars: Cache<Game, Number>,
+    pub(super) atomic_weights: Cache<Game, Option<Game>>,
+    pub(super) reduced_forms: Cache<Game, Game>,
+}
+
+/// A view of one record.
+#[derive(Clone, Copy)]
+pub(super) struct Node<'a> {
+    header: &'a [AtomicU32; HEADER],
+    body: &'a [AtomicU32],
+}
+
+impl<'a> Node<'a> {
+    #[inline(always)]
+    pub fn cuts(self) -> PerPlayer<Cut> {
+        PerPlayer::from_fn(|player| Cut(self.header[player as usize].load(Relaxed) as i32))
+    }
+
+    #[inline(always)]
+    pub fn is_number(self) -> bool {
+        self.header[SHAPE].load(Relaxed) & NUMBER != 0
+    }
+
+    #[inline(always)]
+    pub fn compact_index(self) -> Option<usize> {
+        let shape = self.header[SHAPE].load(Relaxed);
+        (shape & COMPACT != 0).then_some((shape & (NUMBER - 1)) as usize)
+    }
+
+    #[inline]
+    pub fn negative(self) -> Option<Game> {
+        Some(Game(self.header[PARTNER].load(Acquire))).filter(|game| game.0 != 0)
+    }
+
+    pub fn set_negative(self, negative: Game) {
+        self.header[PARTNER].store(negative.0, Release);
+    }
+
+    #[inline(always)]
+    fn options(self, player: Player) -> Options<'a> {
+        let left = self.header[SHAPE].load(Relaxed) as usize;
+        Options(match player {
+            Player::Left => self.body[..left].iter(),
+            Player::Right => {
+                let right = (self.header[EXTENT].load(Relaxed) & !COMPACT) as usize;
+                self.body[left..left + right].iter()
+            }
+        })
+    }
+}
+
+/// One player's options from a game.
+#[derive(Clone)]
+pub struct Options<'a>(std::slice::Iter<'a, AtomicU32>);
+
+impl Iterator for Options<'_> {
+    type Item = Game;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Game> {
+        self.0.next().map(|word| Game(word.load(Relaxed)))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.0.size_hint()
+    }
+}
+
+impl ExactSizeIterator for Options<'_> {}
+
+impl Options<'_> {
+    /// The option, if there is exactly one.
+    pub fn only(mut self) -> Option<Game> {
+        self.next().filter(|_| self.len() == 0)
+    }
+}
+
+impl Store {
+    pub fn new() -> Store {
+        let budget = Budget::default();
+        let store = Store {
+            arena: Arena::new(),
+            interned: Shards::default(),
+            count: AtomicUsize::new(0),
+            compacts: Compacts::default(),
+            comparisons: Comparisons::default(),
+            sums: Cache::new(&budget, "sums"),
+            stops: Cache::new(&budget, "facts"),
+            thermographs: Cache::new(&budget, "facts"),
+            birthdays: Cache::new(&budget, "facts"),
+            listings: Cache::new(&budget, "facts"),
+            up_names: Cache::new(&budget, "facts"),
+            largest_stars: Cache::new(&budget, "facts"),
+            atomic_weights: Cache::new(&budget, "facts"),
+            reduced_forms: Cache::new(&budget, "facts"),
+            budget,
+        };
+        assert_eq!(store.number(&Number::ZERO), Game::ZERO);
+        store
+    }
+
+    #[inline(always)]
+    pub(super) fn node(&self, game: Game) -> Node<'_> {
+        let (header, body) = self.arena.record(game.0);
+        Node { header, body }
+    }
+
+    #[inline(always)]
+    pub fn options(&self, game: Game, player: Player) -> Options<'_> {
+        let node = self.node(game);
+        if node.compact_index().is_none() {
+            return node.options(player);
+        }
+        match node.header[EXTENT].load(Acquire) {
+            0 => self.list_compact_options(game).options(player),
+            list => self.node(Game(list)).options(player),
+        }
+    }
+
+    /// Both players' options, Left's first.
+    pub fn all_options(&self, game: Game) -> impl Iterator<Item = Game> {
+        self.options(game, Player::Left).chain(self.options(game, Player::Right))
+    }
+
+    /// A compact game gets its options only when they are asked for. Interning the list lets
+    /// [`Store::find`] recognise the game from then on.
+    #[cold]
+    pub(super) fn list_compact_options(&self, game: Game) -> Node<'_> {
+        let node = self.node(game);
+        if node.header[EXTENT].load(Acquire) == 0 {
+            let mut options = self.compact_options(game);
+            options.0.iter_mut().for_each(|side| side.sort_unstable());
+            let list = self.insert([&options.0[0], &options.0[1]], node.cuts(), Some(game));
+            node.header[EXTENT].store(list, Release);
+        }
+        self.node(Game(node.header[EXTENT].load(Acquire)))
+    }
+
+    pub(super) fn push_compact(&self, index: usize, is_number: bool, cuts: PerPlayer<Cut>) -> Game {
+        size::require(index, NUMBER as usize - 1, "numbers and nimbers");
+        let shape = COMPACT | if is_number { NUMBER } else { 0 } | index as u32;
+        self.count.fetch_add(1, Relaxed);
+        Game(self.arena.push([cuts.0[0].0 as u32, cuts.0[1].0 as u32, 0, shape, 0], 0, [].into_iter()))
+    }
+
+    #[inline]
+    fn has_options(&self, address: u32, options: [&[Game]; 2]) -> bool {
+        let node = self.node(Game(address));
+        Player::BOTH.iter().all(|&player| node.options(player).eq(options[player as usize].iter().copied()))
+    }
+
+    /// The game that a record in the intern table stands for.
+    #[inline]
+    fn owner(&self, address: u32) -> Game {
+        let header = self.node(Game(address)).header;
+        Game(if header[EXTENT].load(Relaxed) & COMPACT == 0 {
+            address
+        } else {
+            header[PARTNER].load(Relaxed)
+        })
+    }
+
+    /// The known game with exactly these options, each side in order of id.
+    #[inline]
+    pub(super) fn find(&self, options: [&[Game]; 2]) -> Option<Game> {
+        let tag = tag_of(options);
+        let table = self.interned.lock(spread(tag));
+        let entry = table.find(spread(tag), |entry| entry.0 == tag && self.has_options(entry.1, options))?;
+        Some(self.owner(entry.1))
+    }
+
+    /// The game with these options, which are canonical and sorted, and not those of a new compact game.
+    #[inline]
+    pub(super) fn intern(&self, options: [&[Game]; 2], cuts: PerPlayer<Cut>) -> Game {
+        self.owner(self.insert(options, cuts, None))
+    }
+
+    fn insert(&self, options: [&[Game]; 2], cuts: PerPlayer<Cut>, compact: Option<Game>) -> u32 {
+        size::require(options[0].len().max(options[1].len()), size::OPTIONS, "options");
+        let tag = tag_of(options);
+        let mut table = self.interned.lock(spread(tag));
+        let is_same = |entry: &(u32, u32)| entry.0 == tag && self.has_options(entry.1, options);
+        let entry = table.entry(spread(tag), is_same, |entry| spread(entry.0)).or_insert_with(|| {
+            let [left, right] = options.map(|side| side.len() as u32);
+            let (partner, extent) = compact.map_or((0, right), |game| (game.0, right | COMPACT));
+            let header = [cuts.0[0].0 as u32, cuts.0[1].0 as u32, partner, left, extent];
+            let count = self.count.fetch_add(usize::from(compact.is_none()), Relaxed);
+            self.comparisons.grow_for(count);
+            let body = options[0].iter().chain(options[1]).map(|option| option.0);
+            (tag, self.arena.push(header, (left + right) as usize, body))
+        });
+        entry.get().1
+    }
+
+    /// The number of values made, and the bytes that they and their index take.
+    pub fn usage(&self) -> (usize, usize) {
+        (self.count.load(Relaxed), 4 * self.arena.words() + self.interned.usage().1)
+    }
+}
+
+#[inline]
+fn tag_of(options: [&[Game]; 2]) -> u32 {
+    let mix = |hash: u64, game: &Game| (hash.rotate_left(23) ^ u64::from(game.0)).wrapping_mul(GOLDEN_RATIO);
+    hash_of(&options[0].iter().chain(options[1]).fold(options[0].len() as u64, mix)) as u32
+}
+
+/// A full hash from the part that is kept, so that growing the table reads no record.
+#[inline]
+fn spread(tag: u32) -> u64 {
+    u64::from(tag).wrapping_mul(GOLDEN_RATIO)
+}
+
+pub(super) const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;

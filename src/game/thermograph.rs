@@ -1,0 +1,62 @@
+//! Thermographs: the stops of a game as it is cooled, and so its mean and temperature.
+
+use std::sync::Arc;
+
+use super::{Compact, Game, PerPlayer, Player, Store, Trajectory};
+use crate::number::Number;
+
+/// The two walls, which join in a mast at the mean from the temperature upwards.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Thermograph {
+    pub walls: PerPlayer<Trajectory>,
+    pub temperature: Number,
+    pub mean: Number,
+}
+
+impl Store {
+    pub fn thermograph(&self, game: Game) -> Arc<Thermograph> {
+        self.thermographs.get_or(game, || {
+            self.budget.poll();
+            if let Some(integer) = self.as_integer(game) {
+                let walls = PerPlayer::from_fn(|_| Trajectory::constant(integer.clone()));
+                return Arc::new(Thermograph {
+                    walls,
+                    temperature: Number::from(-1_i64),
+                    mean: integer.clone(),
+                });
+            }
+            let game = self.as_compact(game).map_or(game, |parts| self.compact(thermal_twin(parts)));
+            let scaffolds = PerPlayer::from_fn(|player| {
+                let walls = self.options(game, player).map(|option| self.thermograph(option));
+                let taxed = walls.map(|option| option.walls[player.opponent()].taxed(player));
+                taxed.reduce(|best, next| best.best(&next, player)).expect("only integers lack an option")
+            });
+            let temperature = scaffolds[Player::Left].meeting(&scaffolds[Player::Right]);
+            let walls = PerPlayer::from_fn(|player| scaffolds[player].with_mast(&temperature));
+            Arc::new(Thermograph { mean: walls[Player::Left].at(&temperature), walls, temperature })
+        })
+    }
+
+    pub fn mean(&self, game: Game) -> Number {
+        if self.is_numberish(game) {
+            self.stop(game, Player::Left)
+        } else {
+            self.thermograph(game).mean.clone()
+        }
+    }
+
+    pub fn temperature(&self, game: Game) -> Number {
+        match self.as_number(game) {
+            Some(number) => -&number.unit(),
+            None if self.is_numberish(game) => Number::ZERO,
+            None => self.thermograph(game).temperature.clone(),
+        }
+    }
+}
+
+/// A small game with the same thermograph: it shows only the number and who wins the infinitesimal part.
+fn thermal_twin(parts: &Compact) -> Compact {
+    let two = Number::from(2_i64);
+    let ups = parts.ups.clone().clamp(-&two, two.clone());
+    Compact { number: parts.number.clone(), ups, star: parts.star.clone().min(two) }
+}

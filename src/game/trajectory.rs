@@ -1,0 +1,115 @@
+//! Trajectories: the piecewise linear walls and scaffolds of a thermograph.
+
+use super::Player;
+use crate::number::Number;
+
+/// A continuous function of the temperature t ≥ -1, as its linear pieces in order of t.
+/// The first starts at -1, and neighbours differ in slope.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Trajectory(Vec<Piece>);
+
+/// The line `intercept + slope·t`, from temperature `start` on.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Piece {
+    start: Number,
+    intercept: Number,
+    slope: i64,
+}
+
+impl Piece {
+    fn at(&self, temperature: &Number) -> Number {
+        &self.intercept + &(temperature * &self.slope.into())
+    }
+
+    /// Where two lines of different slope cross.
+    fn crossing(&self, other: &Piece) -> Option<Number> {
+        (&other.intercept - &self.intercept).checked_div(&(self.slope - other.slope).into())
+    }
+}
+
+impl Trajectory {
+    pub(super) fn constant(value: Number) -> Trajectory {
+        Trajectory(vec![Piece { start: Number::from(-1_i64), intercept: value, slope: 0 }])
+    }
+
+    fn push(&mut self, start: &Number, line: &Piece) {
+        if self.0.last().is_none_or(|last| last.slope != line.slope) {
+            self.0.push(Piece { start: start.clone(), ..line.clone() });
+        }
+    }
+
+    fn piece_at(&self, temperature: &Number) -> &Piece {
+        &self.0[self.0.partition_point(|piece| piece.start <= *temperature).saturating_sub(1)]
+    }
+
+    pub fn at(&self, temperature: &Number) -> Number {
+        self.piece_at(temperature).at(temperature)
+    }
+
+    /// The temperatures at which a piece starts.
+    pub fn corners(&self) -> impl Iterator<Item = &Number> {
+        self.0.iter().map(|piece| &piece.start)
+    }
+
+    /// With a tax of t charged to `player`.
+    pub(super) fn taxed(&self, player: Player) -> Trajectory {
+        Trajectory(
+            self.0
+                .iter()
+                .map(|piece| Piece { slope: piece.slope - player.sign(), ..piece.clone() })
+                .collect(),
+        )
+    }
+
+    /// The stretches on which both are linear: where each starts and ends, and the two lines.
+    fn stretches<'a>(
+        &'a self,
+        other: &'a Trajectory,
+    ) -> Vec<(&'a Number, Option<&'a Number>, [&'a Piece; 2])> {
+        let mut starts: Vec<&Number> = self.corners().chain(other.corners()).collect();
+        starts.sort();
+        starts.dedup();
+        let stretch = |index: usize| {
+            let start = starts[index];
+            (start, starts.get(index + 1).copied(), [self.piece_at(start), other.piece_at(start)])
+        };
+        (0..starts.len()).map(stretch).collect()
+    }
+
+    /// At each temperature, whichever of the two `player` prefers.
+    pub(super) fn best(&self, other: &Trajectory, player: Player) -> Trajectory {
+        let mut best = Trajectory(Vec::new());
+        for (start, end, [first, second]) in self.stretches(other) {
+            let (low, high) =
+                player.ascending((first.at(start), first.slope), (second.at(start), second.slope));
+            let (ahead, behind) = if low <= high { (second, first) } else { (first, second) };
+            best.push(start, ahead);
+            if let Some(crossing) = ahead.crossing(behind)
+                && crossing > *start
+                && end.is_none_or(|end| crossing < *end)
+            {
+                best.push(&crossing, behind);
+            }
+        }
+        best
+    }
+
+    /// The least temperature at which this, a Left scaffold, has fallen to the Right scaffold.
+    pub(super) fn meeting(&self, right: &Trajectory) -> Number {
+        let meeting = self.stretches(right).into_iter().find_map(|(start, end, [left, right])| {
+            if left.at(start) <= right.at(start) {
+                return Some(start.clone());
+            }
+            left.crossing(right).filter(|crossing| end.is_none_or(|end| crossing <= end))
+        });
+        meeting.expect("scaffolds end with slopes -1 and 1, so they meet")
+    }
+
+    /// The same up to `temperature`, and constant from there.
+    pub(super) fn with_mast(&self, temperature: &Number) -> Trajectory {
+        let mut wall =
+            Trajectory(self.0.iter().filter(|piece| piece.start < *temperature).cloned().collect());
+        wall.push(temperature, &Piece { start: Number::ZERO, intercept: self.at(temperature), slope: 0 });
+        wall
+    }
+}

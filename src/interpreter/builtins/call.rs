@@ -1,0 +1,170 @@
+//! One call of a built-in function: its arguments, each taken as what the function needs.
+
+use smallvec::SmallVec;
+
+use super::{Body, Builtin};
+use crate::error::{Error, Result};
+use crate::game::{Game, Player, Store};
+use crate::interpreter::Context;
+use crate::interpreter::values::{Arguments, Callable, Given, Value, bind, located};
+use crate::loopy::Loopy;
+use crate::number::Number;
+use crate::rules::{Engine, Position};
+
+pub struct Call<'a> {
+    pub cx: Context<'a>,
+    pub engine: &'a Engine,
+    pub store: &'a Store,
+    name: &'static str,
+    arguments: &'a [Option<Given<'a>>],
+}
+
+impl Builtin {
+    pub fn call(&self, cx: Context, mut arguments: Arguments) -> Result<Value> {
+        let Body::Function(body) = self.body else {
+            unreachable!("only functions are called through their records")
+        };
+        let (mut count, mut is_plain) = (1, true);
+        for byte in self.parameters.bytes() {
+            count += usize::from(byte == b',');
+            is_plain &= byte != b'.';
+        }
+        if !is_plain {
+            let (named, rest): (Arguments, Arguments) =
+                arguments.into_iter().partition(|given| given.name.is_some());
+            let span =
+                rest.first().zip(rest.last()).and_then(|(first, last)| Some(first.span?.to(last.span?)));
+            arguments =
+                [Given { name: None, value: Value::list(rest.into_iter().map(|given| given.value)), span }]
+                    .into_iter()
+                    .chain(named)
+                    .collect();
+        }
+        let arguments = if arguments.len() == count
+            && arguments.iter().all(|given| given.name.is_none())
+            && !self.parameters.is_empty()
+        {
+            arguments.into_iter().map(Some).collect()
+        } else {
+            let parameters = self
+                .parameters
+                .split_terminator(',')
+                .map(|text| (text.trim_matches([' ', '?', '.']), text.ends_with('?')));
+            bind(self.name, parameters.collect::<SmallVec<[_; 4]>>().iter().copied(), arguments)?
+        };
+        body(&Call { cx, engine: cx.engine, store: cx.store(), name: self.name, arguments: &arguments })
+    }
+}
+
+macro_rules! accessors {
+    ($($name:ident: $method:ident -> $result:ty,)*) => {$(
+        pub fn $name(&self, index: usize) -> Result<$result> {
+            self.value(index).$method(self.cx).map_err(|error| self.blame(index, error))
+        }
+    )*};
+}
+
+impl Call<'_> {
+    /// An argument, or `none` if it was left out.
+    pub fn value(&self, index: usize) -> &Value {
+        self.arguments[index].as_ref().map_or(&Value::None, |given| &given.value)
+    }
+
+    /// Points an error at an argument.
+    #[cold]
+    pub fn blame(&self, index: usize, error: Error) -> Error {
+        let error = if error.span().is_none() && !error.kind().is_halt() {
+            error.within_once(|| self.name.to_owned())
+        } else {
+            error
+        };
+        located(error, self.arguments[index].as_ref().and_then(|given| given.span))
+    }
+
+    /// The error for an argument that is not `wanted`.
+    pub fn refuse(&self, index: usize, wanted: &str) -> Error {
+        self.blame(index, self.value(index).is_not(self.cx, wanted))
+    }
+
+    pub fn optional<'a, T>(
+        &'a self,
+        index: usize,
+        take: impl FnOnce(&'a Self, usize) -> Result<T>,
+    ) -> Result<Option<T>> {
+        if let Value::None = self.value(index) { Ok(None) } else { take(self, index).map(Some) }
+    }
+
+    /// False if it was left out.
+    pub fn flag(&self, index: usize) -> Result<bool> {
+        Ok(self.optional(index, Call::boolean)?.unwrap_or(false))
+    }
+
+    accessors! {
+        boolean: as_bool -> bool,
+        number: as_number -> Number,
+        integer: as_integer -> Number,
+        natural: as_natural -> Number,
+        count: as_count -> usize,
+        text: as_text -> &str,
+        player: as_player -> Player,
+        game: as_game -> Game,
+        loopy: as_loopy -> Loopy,
+        evaluated: evaluated -> Position,
+        position: as_position -> Position,
+        form: as_form -> Position,
+        function: as_callable -> &Callable,
+        items: items -> Vec<Value>,
+    }
+
+    /// The items of a collection, each taken as something.
+    pub fn each_as<T>(&self, index: usize, take: impl Fn(&Value, Context) -> Result<T>) -> Result<Vec<T>> {
+        self.items(index)?
+            .iter()
+            .map(|item| take(item, self.cx).map_err(|error| self.blame(index, error)))
+            .collect()
+    }
+
+    /// Walks a collection without keeping it. False if `visit` stopped it.
+    pub fn each(&self, index: usize, mut visit: impl FnMut(Value) -> Result<bool>) -> Result<bool> {
+        self.value(index).each(self.cx, &mut visit).map_err(|error| self.blame(index, error))
+    }
+
+    pub fn for_each(&self, index: usize, visit: impl FnMut(Value) -> Result<()>) -> Result<()> {
+        self.value(index).for_each(self.cx, visit).map_err(|error| self.blame(index, error))
+    }
+
+    /// The arguments that have no name, or the one collection that was given in their place.
+    pub fn several(&self) -> &Value {
+        match self.value(0) {
+            Value::List(given)
+                if given.len() == 1 && !matches!(given[0], Value::Number(_) | Value::Game(_)) =>
+            {
+                &given[0]
+            }
+            all => all,
+        }
+    }
+
+    /// What a `by:` argument makes of an item: a function is applied, and a name picks a field.
+    pub fn key(&self, index: usize, item: &Value) -> Result<Value> {
+        match self.value(index) {
+            Value::None => Ok(item.clone()),
+            Value::Text(name) if matches!(item, Value::Record(_)) => {
+                item.field(name).ok_or_else(|| self.blame(index, item.no_field(name)))
+            }
+            _ => self.function(index)?.apply_to(self.cx, item),
+        }
+    }
+
+    pub fn answer(&self, game: Game) -> Result<Value> {
+        Ok(Value::game(self.store, game))
+    }
+
+    pub fn answers(&self, games: impl IntoIterator<Item = Game>) -> Result<Value> {
+        Ok(Value::list(games.into_iter().map(|game| Value::game(self.store, game))))
+    }
+
+    pub fn wrap(&self, position: Position) -> Value {
+        Value::position(self.store, position)
+    }
+}

@@ -1,0 +1,118 @@
+//! Counting the values in a sweep, on all threads.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+
+use hashbrown::HashMap;
+
+use super::{Builtin, Call, function};
+use crate::error::Result;
+use crate::interpreter::Context;
+use crate::interpreter::values::{Table, Value, Window, sort_by_key};
+use crate::limits::catch;
+use crate::number::Number;
+use crate::rules::Position;
+
+/// A sweep is cut into at most this many pieces, which threads take in turn and progress is counted in.
+const PIECES: usize = 1024;
+const COLUMNS: [&str; 3] = ["value", "count", "witness"];
+
+pub const ALL: &[Builtin] = &[
+    function(
+        "census",
+        "games",
+        "A table with a row for each value among some games: the `value`, its `count`, and a `witness`. It streams, and uses all \
+         threads. Rows are sorted by value, and the witness is the first as text, shortest first, so the order of the games does not matter.",
+        &[("census(konane(b) for b in boards(1, 3)).count", "[2, 23, 2]")],
+        |call| census(call.cx, call.value(0)).map_err(|error| call.blame(0, error))?.into_table(call.cx),
+    ),
+    function(
+        "merge",
+        "censuses",
+        "The census of all that some censuses counted.",
+        &[("merge(census(shard(born_by(2), i, 3)) for i in 0..<3) == census(born_by(2))", "true")],
+        merge,
+    ),
+];
+
+#[derive(Default)]
+struct Census(HashMap<Position, (Number, Value)>);
+
+impl Census {
+    #[inline]
+    fn add(&mut self, cx: Context, value: Position, count: &Number, witness: Value) {
+        match self.0.get_mut(&value) {
+            Some(row) => {
+                row.0 = &row.0 + count;
+                if witness.call_order(cx, &row.1).is_lt() {
+                    row.1 = witness;
+                }
+            }
+            None => drop(self.0.insert(value, (count.clone(), witness))),
+        }
+    }
+
+    fn into_table(self, cx: Context) -> Result<Value> {
+        let row = |(value, (count, witness)): (Position, (Number, Value))| {
+            vec![Value::position(cx.store(), value), count.into(), witness]
+        };
+        let (mut rows, mut loopy): (Vec<_>, Vec<_>) =
+            self.0.into_iter().map(row).partition(|row| !matches!(row[0], Value::Game(Position::Loopy(_))));
+        sort_by_key(cx, &mut rows, |row| &row[0]);
+        sort_by_key(cx, &mut loopy, |row| &row[0]);
+        rows.append(&mut loopy);
+        Ok(Table::new(COLUMNS.map(Into::into).into(), rows)?.into())
+    }
+}
+
+fn census(cx: Context, games: &Value) -> Result<Census> {
+    let whole: Window = games.whole_window(cx)?;
+    let pieces = whole.length.to_count().min(PIECES);
+    cx.store().budget.sweep(pieces as u64, |count_done| {
+        let (next, has_failed) = (AtomicUsize::new(0), AtomicBool::new(false));
+        let take_pieces = || {
+            let mut census = Census::default();
+            while let Some(piece) = Some(next.fetch_add(1, Relaxed)).filter(|&piece| piece < pieces) {
+                games.each_in(cx, &whole.part(&piece.into(), &pieces.into()), &mut |game| {
+                    census.add(cx, game.evaluated(cx)?, &Number::ONE, game);
+                    Ok(!has_failed.load(Relaxed))
+                })?;
+                count_done(1);
+            }
+            Ok(census)
+        };
+        // A few large games are better served by sharing each evaluation.
+        if let Some(pool) = (pieces >= 32).then(|| cx.engine.pool()).flatten() {
+            let parts =
+                pool.broadcast(|_| catch(take_pieces).inspect_err(|_| has_failed.store(true, Relaxed)));
+            match parts.into_iter().collect::<Result<Vec<_>>>() {
+                Ok(parts) => {
+                    let mut total = Census::default();
+                    parts
+                        .into_iter()
+                        .flat_map(|part| part.0)
+                        .for_each(|(value, (count, witness))| total.add(cx, value, &count, witness));
+                    return Ok(total);
+                }
+                Err(error) if error.kind().is_halt() => return Err(error),
+                // One thread finds the first error, and prints in order.
+                Err(_) => {
+                    next.store(0, Relaxed);
+                    has_failed.store(false, Relaxed);
+                }
+            }
+        }
+        take_pieces()
+    })
+}
+
+fn merge(call: &Call) -> Result<Value> {
+    let (cx, mut total) = (call.cx, Census::default());
+    call.for_each(0, |census| match &census {
+        Value::Table(table) if table.columns == COLUMNS => table.rows.iter().try_for_each(|row| {
+            total.add(cx, row[0].evaluated(cx)?, &row[1].as_natural(cx)?, row[2].clone());
+            Ok(())
+        }),
+        _ => Err(census.is_not(cx, "a census, with the columns value, count and witness")),
+    })?;
+    total.into_table(cx)
+}

@@ -1,0 +1,158 @@
+//! Heap games by code, and their Grundy values.
+
+use std::sync::Arc;
+
+use super::catalogue::heap_game;
+use super::{Builtin, Call, function};
+use crate::error::{Error, Result};
+use crate::game::PerPlayer;
+use crate::interpreter::Context;
+use crate::interpreter::values::{Callable, Value};
+use crate::limits::{halt, size};
+use crate::number::{Number, mex};
+use crate::rules::heap::{Code, HeapRules, Predicate};
+use crate::rules::{Position, PositionGraph};
+
+pub const ALL: &[Builtin] = &[
+    function(
+        "subtraction",
+        "set, right?",
+        "The ruleset in which a move takes a number of counters from a set. With two sets, the first is Left's. A function in place \
+         of the set says whether a number may be taken.",
+        &[("subtraction({1, 3, 4})(6)", "*2"), ("subtraction(k -> is_square(k))(9)", "*2")],
+        |call| {
+            if let (Value::Callable(test), Value::None) = (call.value(0), call.value(1)) {
+                return heap_game(&format!("subtraction({})", call.value(0).brief(call.cx)), HeapRules::Predicate(predicate(call.cx, test)));
+            }
+            match (amounts(call, 0)?, call.optional(1, amounts)?) {
+                (left, Some(right)) if left != right => {
+                    heap_game(&format!("subtraction({}, {})", braced(&left), braced(&right)), HeapRules::Partizan(PerPlayer([left, right])))
+                }
+                (set, _) => heap_game(&format!("subtraction({})", braced(&set)), HeapRules::Code(Code::subtraction(&set))),
+            }
+        },
+    )
+    .constructor(),
+    function("all_but", "set", "The ruleset in which a move takes any number of counters that is not in a set.", &[("all_but({2, 3})(4)", "*2")], |call| {
+        let set = amounts(call, 0)?;
+        heap_game(&format!("all_but({})", braced(&set)), HeapRules::AllBut(set))
+    })
+    .constructor(),
+    function(
+        "octal",
+        "code",
+        "The take-and-break ruleset with a code. Digit k says what taking k counters may leave: 1 for no heap, plus 2 for one heap, plus 4 for two.",
+        &[("octal(\"0.77\")(11)", "*6")],
+        |call| by_code(call, "octal", 8),
+    )
+    .constructor(),
+    function("hexadecimal", "code", "As `octal`, with 8 in a digit for leaving three heaps.", &[("hexadecimal(\"0.3F\")(7)", "*4")], |call| {
+        by_code(call, "hexadecimal", 16)
+    })
+    .constructor(),
+    function(
+        "grundy",
+        "p",
+        "The n for which a game equals ∗n. An impartial game with cycles may have Smith's value ∞ instead, which is given as the set of its options' finite values.",
+        &[("grundy(kayles(10 ^ 18))", "1"), ("grundy(form({0,pass|0,pass}))", "{0}")],
+        |call| grundy(call, &call.position(0)?),
+    )
+    .also(&["nim_value"]),
+    function("grundy_values", "ruleset, n", "The Grundy values of the heaps from 0 to n.", &[("grundy_values(kayles, 6)", "[0, 1, 2, 3, 1, 4, 3]")], |call| {
+        let (ruleset, largest) = (call.function(0)?, call.count(1)?);
+        size::check(largest, size::ITEMS - 1, "for the largest heap in a list")?;
+        call.store.budget.reserve(2 * largest * size_of::<Value>());
+        if let Callable::Heap(game) = ruleset
+            && game.is_impartial()
+        {
+            return Ok(Value::list(game.grundy_values(call.engine, largest)));
+        }
+        let value = |heap: usize| grundy(call, &ruleset.apply(call.cx, [heap.into()])?.as_position(call.cx)?);
+        Ok(Value::list((0..=largest).map(value).collect::<Result<Vec<_>>>()?))
+    }),
+    function(
+        "periodicity",
+        "ruleset, limit?",
+        "The proved `period`, `preperiod` and `saltus` of a heap game's values. G(n + period) = G(n) + saltus for all n from the \
+         preperiod on. With no proof by heap `limit` they are `none`; `searched` is the last heap needed or looked at. The limit is \
+         10^6 unless given, and less where each heap is costly.",
+        &[("periodicity(kayles)", "(period: 12, preperiod: 71, saltus: 0, searched: 167)")],
+        |call| {
+            let Callable::Heap(game) = call.function(0)? else {
+                return Err(call.refuse(0, "a heap ruleset declared by a code or a set").with_help("no theorem proves a period for other rulesets"));
+            };
+            let (found, searched) = game.periodicity(call.engine, call.optional(1, Call::count)?);
+            let [period, preperiod, saltus] = found.map_or([None; 3], |found| [found.period, found.preperiod, found.saltus].map(Some));
+            Ok(Value::record([("period", period.into()), ("preperiod", preperiod.into()), ("saltus", saltus.into()), ("searched", searched.into())]))
+        },
+    ),
+    function("mex", "numbers...", "The least of 0, 1, 2, … that is not among some numbers.", &[("mex([0, 1, 3])", "2")], |call| {
+        Ok(mex(&naturals(call)?.iter().map(Number::to_count).collect::<Vec<_>>()).into())
+    }),
+    function("nim_sum", "numbers...", "The sum of some numbers in binary with no carrying.", &[("nim_sum(3, 5)", "6")], |call| {
+        Ok(naturals(call)?.iter().fold(Number::ZERO, |total, number| total.nim_sum(number)).into())
+    }),
+];
+
+fn naturals(call: &Call) -> Result<Vec<Number>> {
+    let numbers = call
+        .several()
+        .items(call.cx)
+        .and_then(|items| items.iter().map(|item| item.as_natural(call.cx)).collect());
+    numbers.map_err(|error| call.blame(0, error))
+}
+
+fn amounts(call: &Call, index: usize) -> Result<Vec<usize>> {
+    let mut amounts = call.each_as(index, |item, cx| {
+        let amount = Some(item.as_integer(cx)?)
+            .filter(Number::is_positive)
+            .ok_or_else(|| item.is_not(cx, "a positive number of counters"))?;
+        size::check(amount.to_count(), size::HEAP, "counters in one move").map(|()| amount.to_count())
+    })?;
+    amounts.sort_unstable();
+    amounts.dedup();
+    Ok(amounts)
+}
+
+fn braced(set: &[usize]) -> String {
+    format!("{{{}}}", set.iter().map(usize::to_string).collect::<Vec<_>>().join(", "))
+}
+
+/// The test keeps the variables as they are now, so that the values found with it stay true.
+fn predicate(cx: Context, test: &Callable) -> Predicate {
+    let (host, globals, test) = (cx.host.clone(), cx.globals.clone(), test.clone());
+    Arc::new(move |engine, take| {
+        let cx = Context { engine, host: &host, globals: &globals };
+        test.apply(cx, [take.into()])
+            .and_then(|answer| answer.as_bool(cx))
+            .unwrap_or_else(|error| halt(error))
+    })
+}
+
+fn by_code(call: &Call, kind: &str, base: u32) -> Result<Value> {
+    let text = call
+        .text(0)
+        .map_err(|error| error.with_help(format!("a code is text, never a number: {kind}(\"0.77\")")))?;
+    let code = Code::parse(text, base).map_err(|error| call.blame(0, error))?;
+    heap_game(&format!("{kind}(\"{code}\")"), HeapRules::Code(code))
+}
+
+fn grundy(call: &Call, position: &Position) -> Result<Value> {
+    let value = match crate::rules::unless_cyclic(|| call.engine.short_value(position)) {
+        Some(game) => call.store.as_nimber(game).cloned().map(Value::from),
+        None => match PositionGraph::of(call.engine, position).smith_value(call.engine) {
+            Some(crate::loopy::SmithValue::Finite(value)) => Some(value.into()),
+            Some(crate::loopy::SmithValue::Infinite(finite)) => {
+                Some(Value::set(call.cx, finite.into_iter().map(Value::from))?)
+            }
+            None => None,
+        },
+    };
+    value.ok_or_else(|| {
+        Error::new(format!(
+            "{} has no Grundy value: it is not impartial, and equals no nimber",
+            call.wrap(position.clone()).brief(call.cx)
+        ))
+        .with_help("`value(p)` takes any game")
+    })
+}

@@ -1,0 +1,282 @@
+//! Values as JSON. Short games are kept in one list, so that a shared follower is stored once.
+
+use indexmap::IndexSet;
+use serde_json::{Map, Value as Json, json};
+
+use super::read_position;
+use crate::error::{Error, Result};
+use crate::game::{Compact, Game, PerPlayer, Player};
+use crate::interpreter::Context;
+use crate::interpreter::values::{Table, Value};
+use crate::limits::size;
+use crate::loopy::{Link, Loopy, Side};
+use crate::number::Number;
+use crate::render::{Style, Writer};
+use crate::rules::Position;
+
+pub const VERSION: u64 = 1;
+/// The reader allows 128 levels, and one level of a value takes up to four.
+const DEEPEST: usize = 30;
+/// Every JSON reader keeps integers up to this size exactly.
+const SAFE_INTEGER: i64 = 1 << 53;
+
+/// The members `games` and `value` of a document.
+pub fn encode(cx: Context, value: &Value) -> Result<Map<String, Json>> {
+    let mut encoder = Encoder { cx, games: IndexSet::new() };
+    let value = encoder.value(value, 0)?;
+    let games: Vec<Json> = encoder.games.iter().map(|&game| encoder.entry(game)).collect();
+    Ok(Map::from_iter([("games".to_owned(), games.into()), ("value".to_owned(), value)]))
+}
+
+pub fn write(cx: Context, value: &Value) -> Result<String> {
+    let mut document =
+        Map::from_iter([("format".to_owned(), json!("upstar")), ("version".to_owned(), json!(VERSION))]);
+    document.extend(encode(cx, value)?);
+    Ok(Json::Object(document).to_string() + "\n")
+}
+
+struct Encoder<'a> {
+    cx: Context<'a>,
+    games: IndexSet<Game>,
+}
+
+impl Encoder<'_> {
+    fn index(&mut self, game: Game) -> usize {
+        let store = self.cx.store();
+        let new = store.followers(game, |follower| {
+            store.as_compact(follower).is_some() || self.games.contains(&follower)
+        });
+        self.games.extend(new);
+        self.games.insert_full(game).0
+    }
+
+    fn entry(&self, game: Game) -> Json {
+        let store = self.cx.store();
+        if let Some(Compact { number, ups, star }) = store.as_compact(game) {
+            return json!({"number": number.to_string(), "ups": ups.to_string(), "star": star.to_string()});
+        }
+        let [left, right] = store.listed_options(game).map_all(|option| self.games.get_index_of(option)).0;
+        json!({"left": left, "right": right})
+    }
+
+    fn side(&mut self, side: &Side) -> Json {
+        let (vertices, root) = side.parts();
+        let mut link = |link: &Link| match *link {
+            Link::Exit(game) => json!({"game": self.index(game)}),
+            Link::Vertex(index) => json!(index),
+        };
+        let vertices: Vec<_> = vertices
+            .iter()
+            .map(|vertex| vertex.map_all(&mut link).0)
+            .map(|[left, right]| json!({"left": left, "right": right}))
+            .collect();
+        json!({"root": link(&root), "vertices": vertices})
+    }
+
+    fn values<'a>(&mut self, values: impl IntoIterator<Item = &'a Value>, depth: usize) -> Result<Json> {
+        values.into_iter().map(|value| self.value(value, depth + 1)).collect()
+    }
+
+    fn value(&mut self, value: &Value, depth: usize) -> Result<Json> {
+        let cx = self.cx;
+        cx.poll();
+        size::check(depth, DEEPEST, "collections inside one another in JSON")?;
+        if let Some(number) = value.plain_number() {
+            let safe = number.to_i64().filter(|integer| (-SAFE_INTEGER..=SAFE_INTEGER).contains(integer));
+            return Ok(safe.map_or_else(|| json!({"number": number.to_string()}), Json::from));
+        }
+        let call = || Writer::whole(cx.engine, Style::Ascii, |writer| value.write(cx, writer));
+        Ok(match value {
+            Value::Nothing | Value::None | Value::Number(_) => Json::Null,
+            Value::Bool(flag) => json!(flag),
+            Value::Text(text) => json!(text.as_str()),
+            Value::Game(Position::Value(game)) => json!({"game": self.index(*game)}),
+            Value::Game(Position::Loopy(loopy)) => {
+                json!({"sides": [self.side(&loopy.sides.0[0]), self.side(&loopy.sides.0[1])]})
+            }
+            Value::Game(_) => json!({"position": call()?}),
+            Value::Graph(graph) => json!({"graph": {"vertices": graph.vertices, "edges": graph.edges}}),
+            Value::List(items) => self.values(items.iter(), depth)?,
+            Value::Sequence(_) => self.values(&value.items(cx)?, depth)?,
+            Value::Set(items) => json!({"set": self.values(items.iter(), depth)?}),
+            Value::Map(entries) => {
+                json!({"map": entries.iter().map(|(key, value)| self.values([key, value], depth)).collect::<Result<Json>>()?})
+            }
+            Value::Record(fields) => {
+                let fields =
+                    fields.iter().map(|(name, value)| Ok((name.to_string(), self.value(value, depth + 1)?)));
+                json!({"record": fields.collect::<Result<Map<_, _>>>()?})
+            }
+            Value::Table(table) => {
+                let rows = table.rows.iter().map(|row| self.values(row, depth)).collect::<Result<Json>>()?;
+                json!({"table": {"columns": table.columns.iter().map(|name| name.as_str()).collect::<Json>(), "rows": rows}})
+            }
+            Value::Quotient(_) => self.value(
+                &Value::record(value.field_names().into_iter().map(|name| (name, value.field(name).into()))),
+                depth,
+            )?,
+            Value::Callable(_) | Value::Figure(_) => {
+                return Err(Error::new(format!("{} cannot be saved as JSON", value.mention(cx))));
+            }
+        })
+    }
+}
+
+fn damaged(what: &str) -> Error {
+    Error::new(format!("the file is damaged: it has a bad {what}"))
+}
+
+pub fn read(cx: Context, text: &str) -> Result<Value> {
+    let document: Json = serde_json::from_str(text)
+        .map_err(|error| Error::new(format!("the file is damaged, or is not JSON: {error}")))?;
+    match (document["format"].as_str(), document["version"].as_u64()) {
+        (Some("upstar"), Some(VERSION)) => {}
+        (Some("upstar"), Some(newer @ 2..)) => {
+            return Err(Error::new(format!(
+                "it has format version {newer}, which is newer than version {VERSION}"
+            ))
+            .with_help("install a newer Upstar"));
+        }
+        _ => {
+            return Err(Error::new(
+                "it was not saved by Upstar: it lacks the `format` and `version` that `save` writes",
+            ));
+        }
+    }
+    let mut decoder = Decoder { cx, games: Vec::new() };
+    for entry in list(&document["games"], "list of games")? {
+        decoder.games.push(decoder.entry(entry)?);
+    }
+    decoder.value(document.get("value").ok_or_else(|| damaged("value"))?)
+}
+
+fn list<'a>(json: &'a Json, what: &str) -> Result<&'a [Json]> {
+    json.as_array().map(Vec::as_slice).ok_or_else(|| damaged(what))
+}
+
+fn number(json: &Json, is_allowed: fn(&Number) -> bool) -> Result<Number> {
+    json.as_str().and_then(Number::parse).filter(is_allowed).ok_or_else(|| damaged("number"))
+}
+
+fn index(json: &Json, below: usize) -> Result<usize> {
+    json.as_u64()
+        .filter(|&index| index < below as u64)
+        .map(|index| index as usize)
+        .ok_or_else(|| damaged("index"))
+}
+
+/// Each player's list in an object with `left` and `right`.
+fn options<T>(json: &Json, read: impl Fn(&Json) -> Result<T>) -> Result<PerPlayer<Vec<T>>> {
+    PerPlayer::try_from_fn(|player| {
+        list(&json[player.to_string().to_lowercase()], "list of options")?.iter().map(&read).collect()
+    })
+}
+
+/// Everything is simplified again as it is read, so an edited file cannot put a wrong form in the store.
+struct Decoder<'a> {
+    cx: Context<'a>,
+    games: Vec<Game>,
+}
+
+impl Decoder<'_> {
+    fn game(&self, json: &Json) -> Result<Game> {
+        Ok(self.games[index(json, self.games.len())?])
+    }
+
+    fn entry(&self, entry: &Json) -> Result<Game> {
+        if entry.get("number").is_none() {
+            let [left, right] = options(entry, |option| self.game(option))?.0;
+            return Ok(self.cx.store().game(left, right));
+        }
+        Ok(self.cx.store().compact(Compact {
+            number: number(&entry["number"], |number| number.dyadic_exponent().is_some())?,
+            ups: number(&entry["ups"], Number::is_integer)?,
+            star: number(&entry["star"], |star| star.is_integer() && !star.is_negative())?,
+        }))
+    }
+
+    fn side(&self, side: &Json, favoured: Player) -> Result<Loopy> {
+        let vertices = list(&side["vertices"], "graph")?;
+        let link = |link: &Json| match link.get("game") {
+            Some(game) => Ok(Link::Exit(Side::Short(self.game(game)?))),
+            None => Ok(Link::Vertex(index(link, vertices.len())? as u32)),
+        };
+        let graph: Vec<_> = vertices.iter().map(|vertex| options(vertex, link)).collect::<Result<_>>()?;
+        Ok(Loopy::from(match link(&side["root"])? {
+            Link::Exit(short) => short,
+            Link::Vertex(root) => {
+                crate::loopy::solve(self.cx.store(), &graph, favoured).swap_remove(root as usize)
+            }
+        }))
+    }
+
+    fn values(&self, json: &Json) -> Result<Vec<Value>> {
+        list(json, "list")?.iter().map(|item| self.value(item)).collect()
+    }
+
+    fn value(&self, json: &Json) -> Result<Value> {
+        let cx = self.cx;
+        cx.poll();
+        let (kind, body) = match json {
+            Json::Null => return Ok(Value::None),
+            Json::Bool(flag) => return Ok((*flag).into()),
+            Json::Number(integer) => {
+                return integer
+                    .as_i64()
+                    .map(|integer| Number::from(integer).into())
+                    .ok_or_else(|| damaged("number"));
+            }
+            Json::String(text) => return Ok(text.as_str().into()),
+            Json::Array(_) => return self.values(json).map(Value::list),
+            Json::Object(members) => {
+                members.iter().next().filter(|_| members.len() == 1).ok_or_else(|| damaged("value"))?
+            }
+        };
+        Ok(match (kind.as_str(), body) {
+            ("number", _) => number(body, |_| true)?.into(),
+            ("game", _) => Value::game(cx.store(), self.game(body)?),
+            ("sides", _) => {
+                let sides = Loopy::from_sides(
+                    cx.store(),
+                    &self.side(&body[0], Player::Left)?,
+                    &self.side(&body[1], Player::Right)?,
+                );
+                Value::position(cx.store(), sides.ok_or_else(|| damaged("pair of sides"))?.into())
+            }
+            ("position", Json::String(call)) => read_position(cx, call)?,
+            ("set", _) => Value::set(cx, self.values(body)?)?,
+            ("map", _) => {
+                let entry = |entry| {
+                    <[Value; 2]>::try_from(self.values(entry)?).map(Into::into).map_err(|_| damaged("map"))
+                };
+                Value::map(cx, list(body, "map")?.iter().map(entry).collect::<Result<Vec<_>>>()?)?
+            }
+            ("record", Json::Object(fields)) => Value::record(
+                fields
+                    .iter()
+                    .map(|(name, value)| Ok((name.as_str(), self.value(value)?)))
+                    .collect::<Result<Vec<_>>>()?,
+            ),
+            ("graph", _) => {
+                let edge =
+                    |edge: &Json| Ok((index(&edge[0], size::VERTICES)?, index(&edge[1], size::VERTICES)?));
+                let edges: Vec<_> = list(&body["edges"], "graph")?.iter().map(edge).collect::<Result<_>>()?;
+                crate::rules::graph::Graph::new(index(&body["vertices"], size::VERTICES + 1)?, edges)?.into()
+            }
+            ("table", _) => {
+                let columns = list(&body["columns"], "table")?
+                    .iter()
+                    .map(|name| name.as_str().map(Into::into).ok_or_else(|| damaged("column name")));
+                Table::new(
+                    columns.collect::<Result<_>>()?,
+                    list(&body["rows"], "table")?
+                        .iter()
+                        .map(|row| self.values(row))
+                        .collect::<Result<_>>()?,
+                )?
+                .into()
+            }
+            _ => return Err(damaged("value")),
+        })
+    }
+}

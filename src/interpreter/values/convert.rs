@@ -1,0 +1,166 @@
+//! Taking a value as what a question needs, or saying why it is not that.
+
+use super::{Callable, Value};
+use crate::error::{Error, Result};
+use crate::game::{Game, Player};
+use crate::interpreter::Context;
+use crate::loopy::Loopy;
+use crate::number::Number;
+use crate::rules::Position;
+
+impl Value {
+    /// What sort of thing it is, in a word.
+    pub fn sort(&self) -> &'static str {
+        match self {
+            Value::Nothing | Value::None => "none",
+            Value::Bool(_) => "boolean",
+            Value::Number(_) | Value::Game(Position::Value(Game::ZERO)) => "number",
+            Value::Text(_) => "string",
+            Value::Game(Position::Value(_) | Position::Loopy(_)) => "game",
+            Value::Game(_) => "position",
+            Value::List(_) => "list",
+            Value::Set(_) => "set",
+            Value::Map(_) => "map",
+            Value::Record(_) => "record",
+            Value::Table(_) => "table",
+            Value::Sequence(_) => "sequence",
+            Value::Callable(callable) if callable.is_ruleset() => "ruleset",
+            Value::Callable(_) => "function",
+            Value::Graph(_) => "graph",
+            Value::Figure(_) => "figure",
+            Value::Quotient(_) => "quotient",
+        }
+    }
+
+    /// As it is named in a message.
+    pub fn mention(&self, cx: Context) -> String {
+        match self {
+            Value::Nothing | Value::None | Value::Bool(_) => self.brief(cx),
+            Value::Table(_) | Value::Sequence(_) | Value::Figure(_) | Value::Quotient(_) => {
+                format!("a {}", self.sort())
+            }
+            Value::Callable(callable) => format!("the {} `{}`", self.sort(), callable.name()),
+            _ => format!("the {} {}", self.sort(), self.brief(cx)),
+        }
+    }
+
+    #[cold]
+    pub fn is_not(&self, cx: Context, wanted: &str) -> Error {
+        let error = Error::new(format!("expected {wanted}, but got {}", self.mention(cx)));
+        match self {
+            Value::Callable(callable) if callable.is_ruleset() => {
+                error.with_help(format!("a position is written {}(…)", callable.name()))
+            }
+            _ => error,
+        }
+    }
+
+    #[inline]
+    pub fn as_position(&self, cx: Context) -> Result<Position> {
+        match self {
+            Value::Game(position) => Ok(position.clone()),
+            Value::Number(number) if number.dyadic_exponent().is_some() => {
+                Ok(Position::Value(cx.store().number(number)))
+            }
+            Value::Number(_) => {
+                Err(Error::new(format!("{} is not dyadic, so it cannot be part of a game", self.brief(cx)))
+                    .with_help("the denominator of a number in a game is a power of 2"))
+            }
+            _ => Err(self.is_not(cx, "a game")),
+        }
+    }
+
+    /// The value of a game, short or loopy.
+    #[inline]
+    pub fn evaluated(&self, cx: Context) -> Result<Position> {
+        match self {
+            Value::Game(position) => Ok(cx.engine.value(position)),
+            _ => self.as_position(cx),
+        }
+    }
+
+    pub fn as_loopy(&self, cx: Context) -> Result<Loopy> {
+        Ok(match self.evaluated(cx)? {
+            Position::Loopy(loopy) => Loopy::clone(&loopy),
+            short => cx.engine.short_value(&short).into(),
+        })
+    }
+
+    pub fn as_game(&self, cx: Context) -> Result<Game> {
+        match self.evaluated(cx)? {
+            Position::Value(game) => Ok(game),
+            loopy => Err(Error::new(format!(
+                "this is not defined for a loopy game, such as {}",
+                Value::Game(loopy).brief(cx)
+            ))),
+        }
+    }
+
+    /// A position for a question that depends on form, which a value has lost.
+    pub fn as_form(&self, cx: Context) -> Result<Position> {
+        let position = self.as_position(cx)?;
+        match position.terms().into_iter().find(|term| !matches!(term, Position::Part(_))) {
+            None => Ok(position),
+            Some(value) => Err(Error::new(format!("this depends on form, so it needs a position, but {} is a value", Value::Game(value.clone()).brief(cx)))
+                .with_help("values are simplified for normal play; write `nim(2)` for a heap, or `form({0,*|0,*})` to keep a form")),
+        }
+    }
+
+    pub fn as_number(&self, cx: Context) -> Result<Number> {
+        let number = match self {
+            Value::Number(number) => Some(number),
+            Value::Game(position) => match cx.engine.value(position) {
+                Position::Value(game) => cx.store().as_number(game),
+                _ => None,
+            },
+            _ => None,
+        };
+        number.cloned().ok_or_else(|| self.is_not(cx, "a number"))
+    }
+
+    pub fn as_integer(&self, cx: Context) -> Result<Number> {
+        Some(self.as_number(cx)?).filter(Number::is_integer).ok_or_else(|| self.is_not(cx, "a whole number"))
+    }
+
+    pub fn as_natural(&self, cx: Context) -> Result<Number> {
+        Some(self.as_integer(cx)?)
+            .filter(|number| !number.is_negative())
+            .ok_or_else(|| self.is_not(cx, "a number that is not negative"))
+    }
+
+    /// A natural number; one that is too large for the machine comes back as the largest count.
+    pub fn as_count(&self, cx: Context) -> Result<usize> {
+        Ok(self.as_natural(cx)?.to_count())
+    }
+
+    #[inline]
+    pub fn as_bool(&self, cx: Context) -> Result<bool> {
+        if let Value::Bool(flag) = self { Ok(*flag) } else { Err(self.is_not(cx, "true or false")) }
+    }
+
+    pub fn as_text(&self, cx: Context) -> Result<&str> {
+        if let Value::Text(text) = self { Ok(text) } else { Err(self.is_not(cx, "a string")) }
+    }
+
+    pub fn as_player(&self, cx: Context) -> Result<Player> {
+        match self.as_text(cx).map(str::to_ascii_lowercase).as_deref() {
+            Ok("l" | "left") => Ok(Player::Left),
+            Ok("r" | "right") => Ok(Player::Right),
+            _ => Err(self.is_not(cx, "a player, \"L\" or \"R\"")),
+        }
+    }
+
+    pub fn as_callable(&self, cx: Context) -> Result<&Callable> {
+        if let Value::Callable(callable) = self { Ok(callable) } else { Err(self.is_not(cx, "a function")) }
+    }
+
+    /// Calls `visit` on a game, or on each game in a collection.
+    pub fn each_game(&self, cx: Context, visit: &mut dyn FnMut(Position)) -> Result<()> {
+        match self {
+            Value::List(_) | Value::Set(_) | Value::Sequence(_) => {
+                self.for_each(cx, |item| item.as_position(cx).map(&mut *visit))
+            }
+            _ => self.as_position(cx).map(visit),
+        }
+    }
+}

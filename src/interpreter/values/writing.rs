@@ -1,0 +1,137 @@
+//! Values as text.
+
+use super::{Callable, Value};
+use crate::error::Result;
+use crate::interpreter::Context;
+use crate::limits::{halt, size, with_stack};
+use crate::play::MisereForm;
+use crate::render::{Style, Writer, Written, quoted};
+use crate::syntax::is_name;
+
+impl Value {
+    /// As it appears inside a collection, where it reads back.
+    pub fn write(&self, cx: Context, writer: &mut Writer) -> Written {
+        let enclosed =
+            |writer: &mut Writer, ends: [&str; 2], inside: &mut dyn FnMut(&mut Writer) -> Written| {
+                writer.put(ends[0])?;
+                with_stack(|| inside(writer))?;
+                writer.put(ends[1])
+            };
+        let braces = if writer.style == Style::Latex { ["\\{", "\\}"] } else { ["{", "}"] };
+        let write = |writer: &mut Writer, item: &Value| item.write(cx, writer);
+        match self {
+            Value::Nothing | Value::None => writer.put("none"),
+            Value::Bool(flag) => writer.put(&flag.to_string()),
+            Value::Number(number) => writer.number(number),
+            Value::Text(text) => writer.put(&quoted(text)),
+            Value::Game(position) => writer.position(position),
+            Value::List(items) => {
+                enclosed(writer, ["[", "]"], &mut |writer| writer.separated(", ", items.iter(), write))
+            }
+            Value::Set(items) => {
+                enclosed(writer, braces, &mut |writer| writer.separated(", ", items.iter(), write))
+            }
+            Value::Map(entries) if entries.is_empty() => writer.put(&braces.join(":")),
+            Value::Map(entries) => enclosed(writer, braces, &mut |writer| {
+                writer.separated(", ", entries.iter(), |writer, (key, value)| {
+                    writer.separated(": ", [key, value], write)
+                })
+            }),
+            Value::Record(fields) if fields.iter().all(|field| is_word(&field.0)) && !fields.is_empty() => {
+                enclosed(writer, ["(", ")"], &mut |writer| {
+                    writer.separated(", ", fields.iter(), |writer, (name, value)| {
+                        writer.put(&format!("{name}: ")).and_then(|()| write(writer, value))
+                    })
+                })
+            }
+            Value::Record(fields) => enclosed(writer, ["record(", ")"], &mut |writer| {
+                write(
+                    writer,
+                    &Value::list(
+                        fields.iter().map(|(name, value)| Value::list([name.as_str().into(), value.clone()])),
+                    ),
+                )
+            }),
+            Value::Table(table) => enclosed(writer, ["table(", ")"], &mut |writer| {
+                write(writer, &Value::list(table.rows.iter().map(|row| Value::list(row.iter().cloned()))))?;
+                writer.put(", columns: ")?;
+                write(writer, &Value::list(table.columns.iter().map(|column| column.as_str())))
+            }),
+            Value::Sequence(sequence) => match sequence.as_range() {
+                Some((start, length)) => {
+                    writer.separated("..", [start, &(start + length).plus(-1)], Writer::number)
+                }
+                None => enclosed(writer, ["[", "]"], &mut |writer| {
+                    let (mut separator, mut written) = ("", Ok(()));
+                    let walked = self.each(cx, &mut |item| {
+                        written = writer
+                            .put(std::mem::replace(&mut separator, ", "))
+                            .and_then(|()| write(writer, &item));
+                        Ok(written.is_ok())
+                    });
+                    walked.map_or_else(|error| halt(error), |_| written)
+                }),
+            },
+            Value::Callable(Callable::Closure(closure)) if closure.function.name.is_none() => {
+                writer.put(&cx.host.text_of(closure.function.span))
+            }
+            Value::Callable(callable) => writer.put(callable.name()),
+            Value::Graph(graph) => writer.put(&graph.to_string()),
+            Value::Figure(_) | Value::Quotient(_) => writer.put(&format!("<{}>", self.sort())),
+        }
+    }
+
+    /// As `write`, but a string is its own text.
+    pub fn write_bare(&self, cx: Context, writer: &mut Writer) -> Written {
+        if let Value::Text(text) = self { writer.put(text) } else { self.write(cx, writer) }
+    }
+
+    pub fn brief(&self, cx: Context) -> String {
+        Writer::brief(cx.engine, Style::Ascii, |writer| self.write(cx, writer))
+    }
+
+    /// As `print` gives it.
+    pub fn printed(&self, cx: Context, style: Style) -> Result<String> {
+        match self {
+            Value::Table(table) => {
+                let sheet = table.sheet(cx, style, usize::MAX, size::TEXT_BYTES)?;
+                Ok(if style == Style::Latex { sheet.latex() } else { sheet.aligned(style) })
+            }
+            Value::Figure(figure) => Ok(figure.text(cx.engine, style)),
+            Value::Quotient(quotient) => {
+                let reach = match quotient.period {
+                    Some((start, period)) => {
+                        format!("proved for all heaps; their images have period {period} from heap {start}")
+                    }
+                    None => format!("verified for heaps up to {}", quotient.heaps.len() - 1),
+                };
+                let mut lines = vec![format!("order {}, {reach}", quotient.order())];
+                let shown = ["generators", "relations", "p_portion", "heaps"]
+                    .map(|name| Some((name, self.field(name)?)));
+                for (name, items) in shown.into_iter().flatten() {
+                    let items: Vec<String> =
+                        items.items(cx)?.iter().map(|item| item.printed(cx, style)).collect::<Result<_>>()?;
+                    lines.push(format!("{name}: {}", items.join(", ")));
+                }
+                Ok(lines.join("\n"))
+            }
+            _ => Writer::whole(cx.engine, style, |writer| self.write_bare(cx, writer)),
+        }
+    }
+
+    /// What an echo shows: of a position, its value.
+    pub fn echoed(&self, cx: Context) -> Value {
+        match self {
+            Value::Game(position) if MisereForm::of(position).is_none() => {
+                Value::position(cx.store(), cx.engine.value(position))
+            }
+            _ => self.clone(),
+        }
+    }
+}
+
+fn is_word(text: &str) -> bool {
+    is_name(text)
+        || (text.starts_with(|letter: char| letter.is_ascii_alphabetic())
+            && text.bytes().all(|byte| byte.is_ascii_alphanumeric()))
+}

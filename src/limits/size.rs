@@ -1,0 +1,53 @@
+//! The stated limits on size. `docs/limits.md` lists them for users.
+
+use super::halt;
+use crate::error::{Error, Result};
+
+/// Brackets and blocks inside one another in source text.
+pub const NESTING: usize = 20_000;
+/// Bytes in one script.
+pub const SOURCE_BYTES: usize = 16 << 20;
+/// Function calls under way at once.
+pub const CALL_DEPTH: usize = 100_000;
+/// Moves in one line of play.
+pub const PLAY_DEPTH: usize = 4_000_000;
+/// Bits in a numerator or a denominator.
+pub const NUMBER_BITS: u64 = 1 << 22;
+/// Bits in the odd part of a denominator, which costs a greatest common divisor at each step.
+pub const ODD_DENOMINATOR_BITS: u64 = 1 << 14;
+/// Items in a list, set, map or table, and parts in a sum of positions.
+pub const ITEMS: usize = 20_000_000;
+/// Bytes in a string or in one printed result.
+pub const TEXT_BYTES: usize = 256 << 20;
+/// Cells on a board, and edges in a graph.
+pub const CELLS: usize = 1 << 16;
+/// Vertices in a graph, and edges in a Hackenbush drawing.
+pub const VERTICES: usize = 1 << 12;
+/// Cells in all the ways that one board rule can repeat.
+pub const PATTERN_CELLS: usize = 5_000_000;
+/// Options of one value or position.
+pub const OPTIONS: usize = 1_000_000;
+/// Positions in the graph of one game with cycles.
+pub const LOOPY_POSITIONS: usize = 10_000_000;
+/// Games in a drawn tree or diagram.
+pub const DIAGRAM_NODES: usize = 5000;
+/// The largest heap whose Grundy value is computed rather than read from a proved period.
+pub const HEAP: usize = 1 << 30;
+
+/// Refuses `count` things of which at most `limit` are allowed.
+pub fn check(count: usize, limit: usize, things: &str) -> Result<()> {
+    if count <= limit { Ok(()) } else { Err(exceeded(limit, things)) }
+}
+
+/// As [`check`], for code that has no error path.
+#[inline]
+pub fn require(count: usize, limit: usize, things: &str) {
+    if count > limit {
+        halt(exceeded(limit, things));
+    }
+}
+
+#[cold]
+pub fn exceeded(limit: usize, things: &str) -> Error {
+    Error::too_large(format!("too large: the limit is {limit} {things}"))
+}

@@ -1,0 +1,5 @@
+//! The `upstar` program.
+
+fn main() -> std::process::ExitCode {
+    upstar::main()
+}

@@ -1,0 +1,17 @@
+//! Values, positions, tables and figures as text, LaTeX, SVG and DOT.
+
+mod cycles;
+mod diagram;
+mod figure;
+mod notation;
+mod picture;
+mod plot;
+mod svg;
+mod table;
+mod thermograph;
+mod writer;
+
+pub use diagram::Diagram;
+pub use figure::Figure;
+pub use table::{Cell, Sheet, latex_escaped};
+pub use writer::{Style, Writer, Written, quoted};

@@ -1,0 +1,127 @@
+//! Scatter plots, and the axes that thermographs share.
+
+use super::Style;
+use super::svg::{COLOURS, Canvas, FAINT, INK};
+use crate::number::Number;
+
+/// A stretch of the number line. Drawing is the one place where numbers are rounded.
+pub struct Axis {
+    pub low: Number,
+    pub high: Number,
+}
+
+impl Axis {
+    pub fn around(numbers: impl Iterator<Item = Number> + Clone) -> Axis {
+        let (low, high) = (numbers.clone().min().unwrap_or_default(), numbers.max().unwrap_or_default());
+        if low == high { Axis { low: low.plus(-1), high: high.plus(1) } } else { Axis { low, high } }
+    }
+
+    /// From 0 at the low end to 1 at the high end.
+    pub fn share(&self, number: &Number) -> f64 {
+        (number - &self.low).checked_div(&(&self.high - &self.low)).map_or(0.0, |share| share.to_f64())
+    }
+
+    /// The round step that divides the axis into at most `most` parts: a power of two below 1, and 1, 2 or 5 times a power of ten above.
+    pub fn step(&self, most: usize) -> Number {
+        let least = (&self.high - &self.low).checked_div(&most.into()).unwrap_or(Number::ONE);
+        let power = |base: i64, exponent: i64| {
+            Number::from(base).checked_pow(&exponent.into()).unwrap_or(Number::ONE)
+        };
+        let bits = least.numerator().bits() as i64 - least.denominator().bits() as i64;
+        let mut steps: Box<dyn Iterator<Item = Number>> =
+            match least <= Number::ONE {
+                true => Box::new((bits - 1..).map(|exponent| power(2, exponent))),
+                false => Box::new((bits * 3 / 10 - 1..).flat_map(|exponent| {
+                    [1_i64, 2, 5].map(|digit| &power(10, exponent.max(0)) * &digit.into())
+                })),
+            };
+        steps.find(|step| *step >= least).unwrap_or(Number::ONE)
+    }
+
+    pub fn ticks(&self, step: &Number) -> Vec<Number> {
+        let first = &self.low.checked_div(step).unwrap_or_default().ceiling() * step;
+        std::iter::successors(Some(first), |tick| Some(tick + step))
+            .take_while(|tick| *tick <= self.high)
+            .collect()
+    }
+}
+
+pub fn tick_label(number: &Number) -> String {
+    number.to_string().replace('-', "−")
+}
+
+fn axes(points: &[(Number, Number)]) -> (Axis, Axis) {
+    (
+        Axis::around(points.iter().map(|point| point.0.clone())),
+        Axis::around(points.iter().map(|point| point.1.clone())),
+    )
+}
+
+pub fn lines(style: Style, points: &[(Number, Number)]) -> Vec<String> {
+    let (across, up) = axes(points);
+    let cells = |axis: &Axis, most: usize| {
+        Some((&axis.high - &axis.low).to_count()).filter(|&span| span > 0 && span < most).unwrap_or(most)
+    };
+    let (width, height) = (cells(&across, 72), cells(&up, 16));
+    let mut rows = vec![vec![' '; width + 1]; height + 1];
+    for (x, y) in points {
+        let (row, column) = ((1.0 - up.share(y)) * height as f64, across.share(x) * width as f64);
+        rows[row.round() as usize][column.round() as usize] =
+            if style == Style::Unicode { '•' } else { '*' };
+    }
+    let (top, bottom) = (up.high.to_string(), up.low.to_string());
+    let margin = top.len().max(bottom.len());
+    let pad = |text: &str, width: usize| " ".repeat(width.saturating_sub(text.len())) + text;
+    let side = |row: usize| {
+        if row == 0 {
+            &top[..]
+        } else if row == height {
+            &bottom
+        } else {
+            ""
+        }
+    };
+    let mut lines: Vec<String> = rows
+        .iter()
+        .enumerate()
+        .map(|(row, cells)| format!("{} |{}", pad(side(row), margin), String::from_iter(cells)))
+        .collect();
+    lines.push(format!("{} +{}", pad("", margin), "-".repeat(width + 1)));
+    let low = across.low.to_string();
+    lines.push(format!(
+        "{}  {low} {}",
+        pad("", margin),
+        pad(&across.high.to_string(), width.saturating_sub(low.len()))
+    ));
+    lines
+}
+
+pub fn svg(points: &[(Number, Number)]) -> Canvas {
+    let (across, up) = axes(points);
+    let (x, y) = (
+        |number: &Number| 70.0 + 540.0 * across.share(number),
+        |number: &Number| 310.0 - 290.0 * up.share(number),
+    );
+    let mut canvas = Canvas::new((650.0, 355.0));
+    let is_whole = points.iter().all(|(x, y)| x.is_integer() && y.is_integer());
+    let ticks = |axis: &Axis| axis.ticks(&axis.step(8).max(usize::from(is_whole).into()));
+    for tick in ticks(&up) {
+        canvas.line(&[(60.0, y(&tick)), (620.0, y(&tick))], FAINT, 0.5);
+        canvas.text((54.0, y(&tick)), "end", INK, &tick_label(&tick));
+    }
+    for tick in ticks(&across) {
+        canvas.line(&[(x(&tick), 320.0), (x(&tick), 325.0)], INK, 1.0);
+        canvas.text((x(&tick), 337.0), "middle", INK, &tick_label(&tick));
+    }
+    canvas.line(&[(60.0, 12.0), (60.0, 320.0), (620.0, 320.0)], INK, 1.0);
+    let mut drawn = hashbrown::HashSet::new();
+    let radius = if points.len() > 500 { 1.0 } else { 2.5 };
+    for point in points
+        .iter()
+        .map(|point| (x(&point.0), y(&point.1)))
+        .filter(|point| drawn.insert((point.0 as i64, point.1 as i64)))
+    {
+        canvas.disc(point, radius, COLOURS[0], "none");
+    }
+    canvas
+}

@@ -1,0 +1,111 @@
+//! Thermographs, drawn as in the books: heat upwards, and Left's values to the left.
+
+use std::sync::Arc;
+
+use super::Style;
+use super::figure::label;
+use super::plot::{Axis, tick_label};
+use super::svg::{COLOURS, Canvas, FAINT, INK, LETTER};
+use crate::game::{Player, Thermograph};
+use crate::number::Number;
+use crate::rules::{Engine, Position};
+
+type Graphs = [(Position, Arc<Thermograph>)];
+
+/// The axes of value and of temperature. Cold temperatures are shown only if some game has no others.
+fn axes(graphs: &Graphs) -> (Axis, Axis) {
+    let is_cold = graphs.iter().any(|(_, graph)| !graph.temperature.is_positive());
+    let low = Number::from(-i64::from(is_cold));
+    let hottest = graphs.iter().map(|(_, graph)| graph.temperature.clone()).max().unwrap_or_default();
+    let high = if hottest.is_positive() { &hottest + &(&hottest - &low).half().half() } else { Number::ONE };
+    let feet: Vec<Number> = graphs
+        .iter()
+        .flat_map(|(_, graph)| Player::BOTH.map(|player| graph.walls[player].at(&low)))
+        .collect();
+    (Axis::around(feet.into_iter()), Axis { low, high })
+}
+
+pub fn lines(engine: &Engine, style: Style, graphs: &Graphs) -> Vec<String> {
+    const WIDTH: usize = 48;
+    let (values, heat) = axes(graphs);
+    let step = heat.step(12);
+    let column = |value: &Number| ((1.0 - values.share(value)) * WIDTH as f64).round() as usize;
+    let mut temperatures = heat.ticks(&step);
+    temperatures.extend(temperatures.last().map(|last| last + &step));
+    let margin = temperatures.iter().map(|temperature| temperature.to_string().len()).max().unwrap_or(0);
+    let pad = |text: String| " ".repeat(margin - text.len()) + &text;
+    let mut lines = Vec::new();
+    for temperature in temperatures.iter().rev() {
+        let mut cells = [' '; WIDTH + 1];
+        for (index, (_, graph)) in graphs.iter().enumerate() {
+            for (wall, slant) in graph.walls.0.iter().zip(['/', '\\']) {
+                let is_upright = wall.at(temperature) == wall.at(&(temperature + &step));
+                let stroke = if graphs.len() > 1 {
+                    mark(index)
+                } else if is_upright {
+                    '|'
+                } else {
+                    slant
+                };
+                cells[column(&wall.at(temperature))] = stroke;
+            }
+        }
+        lines.push(format!("{} : {}", pad(temperature.to_string()), String::from_iter(cells)));
+    }
+    let (mut axis, mut labels) = (['-'; WIDTH + 1], String::new());
+    for tick in values.ticks(&values.step(6)).iter().rev() {
+        axis[column(tick)] = '+';
+        labels += &" ".repeat(column(tick).saturating_sub(labels.len()).max(usize::from(!labels.is_empty())));
+        labels += &tick.to_string();
+    }
+    lines.extend([String::from_iter(axis), labels].map(|line| format!("{}   {line}", pad(String::new()))));
+    lines.extend(graphs.iter().enumerate().map(|(index, (game, graph))| {
+        let key = if graphs.len() > 1 { format!("{} = ", mark(index)) } else { String::new() };
+        format!("{key}{}: mean {}, temperature {}", label(engine, style, game), graph.mean, graph.temperature)
+    }));
+    lines
+}
+
+fn mark(index: usize) -> char {
+    char::from(b'a' + (index % 26) as u8)
+}
+
+pub fn svg(engine: &Engine, graphs: &Graphs) -> Canvas {
+    let (values, heat) = axes(graphs);
+    let (x, y) = (
+        |value: &Number| 450.0 - 360.0 * values.share(value),
+        |temperature: &Number| 290.0 - 260.0 * heat.share(temperature),
+    );
+    let labels: Vec<String> = graphs.iter().map(|(game, _)| label(engine, Style::Unicode, game)).collect();
+    let widest = labels.iter().map(|label| label.chars().count()).max().unwrap_or(0) as f64 * LETTER;
+    let mut canvas = Canvas::new((f64::max(500.0, 110.0 + widest), 335.0 + 20.0 * graphs.len() as f64));
+    for tick in heat.ticks(&heat.step(7)) {
+        canvas.line(&[(60.0, y(&tick)), (480.0, y(&tick))], FAINT, 0.5);
+        canvas.text((54.0, y(&tick)), "end", INK, &tick_label(&tick));
+    }
+    for tick in values.ticks(&values.step(8)) {
+        canvas.line(&[(x(&tick), 290.0), (x(&tick), 295.0)], INK, 1.0);
+        canvas.text((x(&tick), 307.0), "middle", INK, &tick_label(&tick));
+    }
+    canvas.line(&[(60.0, 24.0), (60.0, 290.0), (480.0, 290.0)], INK, 1.0);
+    canvas.text((60.0, 12.0), "middle", INK, "t");
+    for (index, ((_, graph), label)) in graphs.iter().zip(&labels).enumerate() {
+        let colour = COLOURS[index % COLOURS.len()];
+        for wall in &graph.walls.0 {
+            let corners = [&heat.low]
+                .into_iter()
+                .chain(wall.corners().filter(|&corner| *corner > heat.low))
+                .chain([&heat.high]);
+            canvas.line(
+                &corners.map(|corner| (x(&wall.at(corner)), y(corner))).collect::<Vec<_>>(),
+                colour,
+                2.0,
+            );
+        }
+        let (mast, key) = (x(&graph.mean), 335.0 + 20.0 * index as f64);
+        canvas.line(&[(mast - 4.0, 38.0), (mast, 30.0), (mast + 4.0, 38.0)], colour, 2.0);
+        canvas.line(&[(60.0, key), (84.0, key)], colour, 2.0);
+        canvas.text((92.0, key), "start", INK, label);
+    }
+    canvas
+}

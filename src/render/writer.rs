@@ -1,0 +1,132 @@
+//! A buffer with a limit, as a value can be exponentially longer than the graph that stores it.
+
+use std::fmt::Write as _;
+
+use crate::error::Result;
+use crate::limits::size;
+use crate::rules::Engine;
+
+/// How games are spelled. All three read back.
+///
+/// ```
+/// use upstar::{Session, Style};
+/// let game = Session::new().eval("1/2 + ^*")?;
+/// assert_eq!(game.text(Style::Ascii)?, "1/2^*");
+/// assert_eq!(game.text(Style::Unicode)?, "1/2↑∗");
+/// assert_eq!(game.text(Style::Latex)?, r"\frac{1}{2}{\uparrow}{\ast}");
+/// # upstar::Result::Ok(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Style {
+    /// `^*`, `+-1`, `Tiny(2)`.
+    #[default]
+    Ascii,
+    /// `↑∗`, `±1`, `⧾2`.
+    Unicode,
+    /// For LaTeX's math mode.
+    Latex,
+}
+
+impl Style {
+    pub(crate) fn named(name: &str) -> Option<Style> {
+        [Style::Ascii, Style::Unicode, Style::Latex]
+            .into_iter()
+            .find(|style| format!("{style:?}").eq_ignore_ascii_case(name))
+    }
+}
+
+/// The buffer is full.
+pub struct Full;
+
+pub type Written = Result<(), Full>;
+
+pub struct Writer<'a> {
+    pub engine: &'a Engine,
+    pub style: Style,
+    pub(super) text: String,
+    limit: usize,
+}
+
+impl<'a> Writer<'a> {
+    /// At most about `limit` bytes of what `write` writes, and whether that is all of it.
+    pub fn start_of(
+        engine: &'a Engine,
+        style: Style,
+        limit: usize,
+        write: impl FnOnce(&mut Writer) -> Written,
+    ) -> (String, bool) {
+        let mut writer = Writer { engine, style, text: String::new(), limit };
+        let is_whole = write(&mut writer).is_ok();
+        (writer.text, is_whole)
+    }
+
+    pub fn whole(
+        engine: &'a Engine,
+        style: Style,
+        write: impl FnOnce(&mut Writer) -> Written,
+    ) -> Result<String> {
+        match Writer::start_of(engine, style, size::TEXT_BYTES, write) {
+            (text, true) => Ok(text),
+            _ => Err(size::exceeded(size::TEXT_BYTES, "bytes of text")
+                .with_help("`save(g, \"g.json\")` stores each follower only once")),
+        }
+    }
+
+    /// For a message or a label.
+    pub fn brief(engine: &'a Engine, style: Style, write: impl FnOnce(&mut Writer) -> Written) -> String {
+        let (text, is_whole) = Writer::start_of(engine, style, 200, write);
+        if is_whole { text } else { text + "..." }
+    }
+
+    pub fn put(&mut self, text: &str) -> Written {
+        let (budget, room) = (&self.engine.store.budget, self.limit.saturating_sub(self.text.len()));
+        budget.poll();
+        if self.text.len() + text.len().min(room) > self.text.capacity() {
+            budget.reserve(self.text.len() + text.len().min(room));
+        }
+        self.text.push_str(&text[..text.floor_char_boundary(room)]);
+        if text.len() <= room { Ok(()) } else { Err(Full) }
+    }
+
+    /// The spelling for the style.
+    pub fn spell(&mut self, ascii: &str, unicode: &str, latex: &str) -> Written {
+        self.put(match self.style {
+            Style::Ascii => ascii,
+            Style::Unicode => unicode,
+            Style::Latex => latex,
+        })
+    }
+
+    pub fn separated<T>(
+        &mut self,
+        separator: &str,
+        items: impl IntoIterator<Item = T>,
+        mut write: impl FnMut(&mut Self, T) -> Written,
+    ) -> Written {
+        items.into_iter().enumerate().try_for_each(|(index, item)| {
+            self.put(if index == 0 { "" } else { separator })?;
+            write(self, item)
+        })
+    }
+
+    pub(super) fn room(&self) -> usize {
+        self.limit.saturating_sub(self.text.len())
+    }
+}
+
+/// A string as a literal that reads back, whatever it holds.
+pub fn quoted(text: &str) -> String {
+    let mut literal = String::from('"');
+    for letter in text.chars() {
+        let is_invisible = !letter.is_ascii_graphic() && letter != ' ' && letter.escape_debug().len() > 1;
+        match letter {
+            '"' | '\\' | '\n' | '\t' => literal.extend(letter.escape_default()),
+            _ if is_invisible || ('ﬀ'..='ﬄ').contains(&letter) => {
+                drop(write!(literal, "{}", letter.escape_unicode()))
+            }
+            _ => literal.push(letter),
+        }
+    }
+    literal + "\""
+}

@@ -1,0 +1,162 @@
+//! How cells are laid out in bits, and the steps and reflections of a set of cells.
+
+use super::grid::{Cell, Grid};
+use crate::rules::bits::Bits;
+
+/// A rectangle whose sides are powers of two, with cell (r, c) at bit `r * stride + c`.
+/// A wide board is laid on its side, so that a row is never longer than a column.
+#[derive(Clone, Copy)]
+pub struct Frame {
+    pub rows: usize,
+    pub stride: usize,
+    pub is_transposed: bool,
+}
+
+impl Frame {
+    pub const KINDS: usize = 2 * 9 * 17;
+
+    #[inline]
+    pub fn around(grid: &Grid) -> Frame {
+        let stride = grid.rows.min(grid.columns).next_power_of_two();
+        let rows = grid.rows.max(grid.columns).next_power_of_two().max(64 >> stride.ilog2());
+        Frame { rows, stride, is_transposed: grid.columns > grid.rows }
+    }
+
+    /// A number below [`Frame::KINDS`], different for each frame.
+    #[inline]
+    pub fn kind(self) -> usize {
+        (self.rows.ilog2() as usize * 9 + self.stride.ilog2() as usize) * 2 + usize::from(self.is_transposed)
+    }
+
+    pub fn cells(self) -> usize {
+        self.rows * self.stride
+    }
+
+    /// A board's cell as the frame sees it, or the reverse.
+    pub fn turned(self, (row, column): Cell) -> Cell {
+        if self.is_transposed { (column, row) } else { (row, column) }
+    }
+
+    pub fn cell_at(self, bit: usize) -> Cell {
+        self.turned(((bit / self.stride) as isize, (bit % self.stride) as isize))
+    }
+}
+
+/// One of the eight symmetries of the square: bit 2 transposes, then bit 0 flips the rows and bit 1 the columns.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Transform(pub usize);
+
+impl Transform {
+    pub fn transposes(self) -> bool {
+        self.0 & 4 != 0
+    }
+
+    pub fn apply(self, (row, column): Cell) -> Cell {
+        let (row, column) = if self.transposes() { (column, row) } else { (row, column) };
+        (if self.0 & 1 != 0 { -row } else { row }, if self.0 & 2 != 0 { -column } else { column })
+    }
+}
+
+/// Cells that change places with those a fixed distance further on.
+type Swaps<B> = Vec<(B, usize)>;
+
+pub struct Geometry<B> {
+    pub frame: Frame,
+    row_flip: Swaps<B>,
+    column_flip: Swaps<B>,
+    transposition: Swaps<B>,
+    all: B,
+    but_first_column: B,
+    but_last_column: B,
+    first_row: B,
+}
+
+impl<B: Bits> Geometry<B> {
+    pub fn new(frame: Frame) -> Geometry<B> {
+        let Frame { rows, stride, .. } = frame;
+        let swaps = |side: usize, has: &dyn Fn(usize, usize, usize) -> bool, distance: usize| {
+            let steps = (0..side.ilog2()).map(|power| 1 << power);
+            steps
+                .map(|step| (cells_where(frame, |row, column| has(step, row, column)), step * distance))
+                .collect()
+        };
+        Geometry {
+            frame,
+            row_flip: swaps(rows, &|step, row, _| row & step == 0, stride),
+            column_flip: swaps(stride, &|step, _, column| column & step == 0, 1),
+            transposition: swaps(
+                stride,
+                &|step, row, column| row & step == 0 && column & step != 0,
+                stride - 1,
+            ),
+            all: cells_where(frame, |_, _| true),
+            but_first_column: cells_where(frame, |_, column| column > 0),
+            but_last_column: cells_where(frame, |_, column| column + 1 < stride),
+            first_row: cells_where(frame, |row, _| row == 0),
+        }
+    }
+
+    /// Each cell moved one step, which is at most one row and one column; those that leave the frame are lost.
+    #[inline(always)]
+    pub fn step(&self, cells: &B, (down, across): Cell) -> B {
+        let cells = match across {
+            1 => cells.and(&self.but_last_column).up(1),
+            -1 => cells.and(&self.but_first_column).down(1),
+            _ => cells.clone(),
+        };
+        match down {
+            1 => cells.up(self.frame.stride).and(&self.all),
+            -1 => cells.down(self.frame.stride),
+            _ => cells,
+        }
+    }
+
+    /// The cells that share a side with one of these.
+    #[inline(always)]
+    pub fn neighbours(&self, cells: &B) -> B {
+        self.step(cells, (0, 1))
+            .or(&self.step(cells, (0, -1)))
+            .or(&self.step(cells, (1, 0)))
+            .or(&self.step(cells, (-1, 0)))
+    }
+
+    /// The first bit, the height and the width of the smallest rectangle around some cells.
+    #[inline(always)]
+    pub fn bounds(&self, cells: &B) -> (usize, usize, usize) {
+        let power = self.frame.stride.trailing_zeros();
+        let (top, bottom) = (cells.first() >> power, cells.last() >> power);
+        let columns =
+            self.row_flip.iter().fold(cells.clone(), |cells, (_, distance)| cells.or(&cells.down(*distance)));
+        let columns = columns.and(&self.first_row);
+        ((top << power) + columns.first(), bottom - top + 1, columns.last() - columns.first() + 1)
+    }
+
+    /// The following three take cells in a corner of the frame, and leave them there.
+    #[inline(always)]
+    pub fn flip_rows(&self, cells: &B, height: usize) -> B {
+        swapped(cells, &self.row_flip).down((self.frame.rows - height) * self.frame.stride)
+    }
+
+    #[inline(always)]
+    pub fn flip_columns(&self, cells: &B, width: usize) -> B {
+        swapped(cells, &self.column_flip).down(self.frame.stride - width)
+    }
+
+    /// For cells in the first `stride` rows.
+    #[inline(always)]
+    pub fn transpose(&self, cells: &B) -> B {
+        swapped(cells, &self.transposition)
+    }
+}
+
+#[inline(always)]
+fn swapped<B: Bits>(cells: &B, swaps: &Swaps<B>) -> B {
+    swaps.iter().fold(cells.clone(), |cells, (mask, distance)| {
+        let differing = cells.xor(&cells.down(*distance)).and(mask);
+        cells.xor(&differing).xor(&differing.up(*distance))
+    })
+}
+
+pub fn cells_where<B: Bits>(frame: Frame, has: impl Fn(usize, usize) -> bool) -> B {
+    B::of((0..frame.cells()).filter(|bit| has(bit / frame.stride, bit % frame.stride)))
+}

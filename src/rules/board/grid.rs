@@ -1,0 +1,131 @@
+//! A rectangle of letters, and its text.
+
+use std::fmt;
+use std::ops::{Index, IndexMut};
+
+use smallvec::SmallVec;
+
+use crate::error::{Error, Result};
+use crate::limits::size;
+
+/// A row, counted from the top, and a column.
+pub type Cell = (isize, isize);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Grid {
+    pub rows: usize,
+    pub columns: usize,
+    letters: SmallVec<[u8; 32]>,
+}
+
+impl Grid {
+    /// A place in the rectangle that is no part of the board. Not even `?` matches it.
+    pub const ABSENT: u8 = b'_';
+
+    pub fn filled(rows: usize, columns: usize, letter: u8) -> Result<Grid> {
+        size::check(rows.saturating_mul(columns), size::CELLS, "cells on a board")?;
+        let (rows, columns) = if rows * columns == 0 { (0, 0) } else { (rows, columns) };
+        Ok(Grid { rows, columns, letters: smallvec::smallvec![letter; rows * columns] })
+    }
+
+    /// Reads rows of cells. `spelling` gives the cell for each ASCII character, or 0 if there is none.
+    pub fn parse(text: &str, spelling: &[u8; 128]) -> Result<Grid> {
+        let mut grid = Grid { rows: 0, columns: 0, letters: SmallVec::new() };
+        let lines = text.as_bytes().trim_ascii().split(|byte| matches!(byte, b'|' | b'/' | b'\n'));
+        for line in lines.map(<[u8]>::trim_ascii) {
+            size::check(grid.letters.len() + line.len(), size::CELLS, "cells on a board")?;
+            let start = grid.letters.len();
+            grid.letters.extend(line.iter().map(|&byte| spelling.get(byte as usize).copied().unwrap_or(0)));
+            if let Some(index) = grid.letters[start..].iter().position(|&letter| letter == 0) {
+                return Err(unknown_cell(&line[index..], grid.rows + 1, spelling));
+            }
+            if grid.rows > 0 && line.len() != grid.columns {
+                let (row, length) = (grid.rows + 1, line.len());
+                return Err(Error::new(format!(
+                    "row {row} has length {length}, but row 1 has length {}",
+                    grid.columns
+                ))
+                .with_help("fill a short row with `#`, which is a blocked cell"));
+            }
+            (grid.rows, grid.columns) = (grid.rows + 1, line.len());
+        }
+        if grid.columns == 0 {
+            grid.rows = 0;
+        }
+        Ok(grid)
+    }
+
+    /// Reads rows of any printable ASCII characters.
+    pub fn parse_any(text: &str) -> Result<Grid> {
+        Grid::parse(
+            text,
+            &std::array::from_fn(|byte| if (byte as u8).is_ascii_graphic() { byte as u8 } else { 0 }),
+        )
+    }
+
+    /// The letter in a cell, if it is on the board.
+    pub fn get(&self, (row, column): Cell) -> Option<u8> {
+        let is_inside =
+            (0..self.rows as isize).contains(&row) && (0..self.columns as isize).contains(&column);
+        is_inside.then(|| self[(row, column)]).filter(|&letter| letter != Grid::ABSENT)
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        let (rows, columns) = (self.rows as isize, self.columns as isize);
+        (0..rows).flat_map(move |row| (0..columns).map(move |column| (row, column)))
+    }
+
+    /// Row after row.
+    pub fn letters(&self) -> &[u8] {
+        &self.letters
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = &[u8]> {
+        self.letters.chunks(self.columns.max(1))
+    }
+
+    /// The smallest grid that has these letters, shifted to its corner, and `filler` elsewhere.
+    pub fn around(letters: &[(Cell, u8)], filler: u8) -> Grid {
+        let span = |coordinate: fn(&(Cell, u8)) -> isize| {
+            let least = letters.iter().map(coordinate).min().unwrap_or(0);
+            (least, letters.iter().map(coordinate).max().map_or(0, |most| most - least + 1) as usize)
+        };
+        let ((top, rows), (left, columns)) = (span(|letter| letter.0.0), span(|letter| letter.0.1));
+        let mut grid = Grid { rows, columns, letters: smallvec::smallvec![filler; rows * columns] };
+        letters.iter().for_each(|&((row, column), letter)| grid[(row - top, column - left)] = letter);
+        grid
+    }
+}
+
+#[cold]
+fn unknown_cell(rest: &[u8], row: usize, spelling: &[u8; 128]) -> Error {
+    let cell = String::from_utf8_lossy(rest).chars().next().unwrap_or_default();
+    let is_listed = |&byte: &u8| spelling[byte as usize] == byte && byte != Grid::ABSENT;
+    let known: Vec<String> = (1..128).filter(is_listed).map(|byte| format!("`{}`", byte as char)).collect();
+    let error = Error::new(format!("row {row} has the unknown cell {cell:?}"));
+    if known.len() < 30 {
+        error.with_help(format!("a cell here is one of {}", known.join(" ")))
+    } else {
+        error
+    }
+}
+
+impl Index<Cell> for Grid {
+    type Output = u8;
+
+    fn index(&self, (row, column): Cell) -> &u8 {
+        &self.letters[row as usize * self.columns + column as usize]
+    }
+}
+
+impl IndexMut<Cell> for Grid {
+    fn index_mut(&mut self, (row, column): Cell) -> &mut u8 {
+        &mut self.letters[row as usize * self.columns + column as usize]
+    }
+}
+
+impl fmt::Display for Grid {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.lines().map(String::from_utf8_lossy).collect::<Vec<_>>().join("|"))
+    }
+}

@@ -1,0 +1,157 @@
+//! Positions that can repeat: their graph, and what is read from it.
+
+use indexmap::IndexSet;
+
+use super::{Component, Engine, Position};
+use crate::error::{Error, ErrorKind};
+use crate::game::{Game, Outcome, PerPlayer, Player};
+use crate::limits::{catch, halt, hash_of, size};
+use crate::loopy::{Arena, Link, Loopy, NEVER, SmithValue, Vertex, smith_values};
+
+pub fn cycle_error(engine: &Engine, repeated: &dyn Component) -> Error {
+    let text = repeated.describe(engine, &|_| "…".to_owned());
+    let text: String = text.chars().take(200).collect();
+    Error::of(ErrorKind::Cycle, format!("this game has a cycle: play can return to {text}"))
+}
+
+/// The result of `work`, or `None` if it ran into a cycle.
+#[inline]
+pub fn unless_cyclic<T>(work: impl FnOnce() -> T) -> Option<T> {
+    match catch(|| Ok(work())) {
+        Ok(result) => Some(result),
+        Err(error) if error.kind() == ErrorKind::Cycle => None,
+        Err(error) => halt(error),
+    }
+}
+
+impl Engine {
+    /// The value of any finite game, as a [`Position::Value`] or a [`Position::Loopy`].
+    #[inline]
+    pub fn value(&self, position: &Position) -> Position {
+        match position {
+            Position::Value(_) | Position::Loopy(_) => position.clone(),
+            _ => unless_cyclic(|| self.short_value(position))
+                .map_or_else(|| self.loopy_value(position).into(), Position::Value),
+        }
+    }
+
+    pub fn loopy_value(&self, position: &Position) -> Loopy {
+        let store = &self.store;
+        let (mut short, mut total) = (Game::ZERO, Loopy::from(Game::ZERO));
+        position.each_folded(self, &mut |term| match &term {
+            Position::Loopy(loopy) => total = total.add(loopy, store),
+            Position::Part(part) => match unless_cyclic(|| self.short_value(&term)) {
+                Some(value) => short = store.add(short, value),
+                None => {
+                    let solve = || self.solve(&term.clone().negative_if(store, part.is_negated));
+                    let value = self.loopy_values.get_or(part.component.clone(), solve);
+                    total = total.add(&if part.is_negated { value.negative(store) } else { value }, store);
+                }
+            },
+            _ => short = store.add(short, self.short_value(&term)),
+        });
+        total.add(&short.into(), store)
+    }
+
+    fn solve(&self, region: &Position) -> Loopy {
+        let exit = |position: &Position| {
+            let is_settled = |term: &&Position| !matches!(term, Position::Part(part) if !part.component.traits().is_finite);
+            position.terms().iter().all(is_settled).then(|| self.loopy_value(position))
+        };
+        Loopy::of_graph(&self.store, &PositionGraph::explore(self, region, exit).vertices)
+    }
+
+    /// One way of writing a position, shared by all that differ only in symmetry or the order of parts.
+    pub fn normal_form(&self, position: &Position) -> Position {
+        let mut terms = Vec::new();
+        position.each_folded(self, &mut |term| {
+            terms.extend(Some(term).filter(|term| *term != Position::Value(Game::ZERO)))
+        });
+        terms.sort_by_cached_key(hash_of);
+        Position::sum(terms)
+    }
+}
+
+/// The followers of a position, itself first, and the moves between them.
+pub struct PositionGraph<T> {
+    positions: IndexSet<Position, foldhash::fast::FixedState>,
+    vertices: Vec<Vertex<T>>,
+}
+
+impl<T> PositionGraph<T> {
+    fn explore(engine: &Engine, root: &Position, exit: impl Fn(&Position) -> Option<T>) -> PositionGraph<T> {
+        let mut positions = IndexSet::from_iter([engine.normal_form(root)]);
+        let mut vertices = Vec::new();
+        while let Some(position) = positions.get_index(vertices.len()).cloned() {
+            size::require(positions.len(), size::LOOPY_POSITIONS, "positions in a game with cycles");
+            let mut link = |option: Position| {
+                let option = engine.normal_form(&option);
+                exit(&option).map_or_else(|| Link::Vertex(positions.insert_full(option).0 as u32), Link::Exit)
+            };
+            vertices.push(PerPlayer::from_fn(|player| {
+                position.options(engine, player).into_iter().map(&mut link).collect()
+            }));
+        }
+        PositionGraph { positions, vertices }
+    }
+}
+
+impl PositionGraph<()> {
+    pub fn of(engine: &Engine, root: &Position) -> PositionGraph<()> {
+        PositionGraph::explore(engine, root, |_| None)
+    }
+
+    /// For each player, how many moves she needs to win from each position with each player to move.
+    pub fn races(self, engine: &Engine) -> Races {
+        let mut arena = Arena::default();
+        for vertex in &self.vertices {
+            for mover in Player::BOTH {
+                arena.push(
+                    mover,
+                    vertex[mover].iter().filter_map(Link::vertex).map(|next| turn(next, mover.opponent())),
+                );
+            }
+        }
+        let distances =
+            PerPlayer::from_fn(|player| arena.distances(&engine.store.budget, player, |_, _| false));
+        Races { positions: self.positions, distances }
+    }
+
+    /// `None` unless the players have the same moves everywhere.
+    pub fn smith_value(&self, engine: &Engine) -> Option<SmithValue> {
+        let options = |vertex: &Vertex<()>| {
+            let [left, right] =
+                vertex.0.each_ref().map(|side| side.iter().filter_map(Link::vertex).collect::<IndexSet<_>>());
+            (left == right).then(|| left.into_iter().collect())
+        };
+        let options: Vec<Vec<usize>> = self.vertices.iter().map(options).collect::<Option<_>>()?;
+        Some(smith_values(&engine.store.budget, &options).swap_remove(0))
+    }
+}
+
+fn turn(position: usize, mover: Player) -> usize {
+    2 * position + mover as usize
+}
+
+/// A solved graph of positions.
+pub struct Races {
+    positions: IndexSet<Position, foldhash::fast::FixedState>,
+    distances: PerPlayer<Vec<u32>>,
+}
+
+impl Races {
+    /// Who wins a follower of the root with `mover` to move, and in how many moves; `None` for a draw.
+    pub fn result(&self, engine: &Engine, position: &Position, mover: Player) -> Option<(Player, u32)> {
+        let turn = turn(self.positions.get_index_of(&engine.normal_form(position))?, mover);
+        Player::BOTH
+            .into_iter()
+            .map(|player| (player, self.distances[player][turn]))
+            .find(|result| result.1 != NEVER)
+    }
+
+    pub fn outcome(&self, engine: &Engine) -> Outcome {
+        Outcome(PerPlayer::from_fn(|first| {
+            self.result(engine, &self.positions[0], first).map(|result| result.0)
+        }))
+    }
+}

@@ -1,0 +1,57 @@
+//! Proving that a sequence of heap values is periodic.
+
+/// G(n + period) = G(n) + saltus for all n from the preperiod on. Both lengths are the least possible.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Period {
+    pub period: usize,
+    pub preperiod: usize,
+    pub saltus: usize,
+}
+
+impl Period {
+    /// The Guy–Smith theorem, for moves that leave at most `parts` heaps and take at most `take` counters:
+    /// a period p holds for ever if it holds for n₀ ≤ n < parts·n₀ + (parts - 1)·p + take, where n₀ ≥ 1.
+    /// This is the number of values that it needs. For one part it is the usual repeated window.
+    pub fn values_needed(self, (parts, take): (usize, usize)) -> usize {
+        (parts * (self.preperiod.max(1) + self.period)).saturating_add(take)
+    }
+
+    /// The period that these values prove, if any.
+    pub fn proved_by<T: Eq>(values: &[T], reach @ (parts, take): (usize, usize)) -> Option<Period> {
+        let mut period = 1;
+        while parts * period + take < values.len() {
+            let agreeing = values
+                .iter()
+                .rev()
+                .zip(values.iter().rev().skip(period))
+                .take_while(|(late, early)| late == early)
+                .count();
+            let found = Period { period, preperiod: values.len() - period - agreeing, saltus: 0 };
+            if found.values_needed(reach) <= values.len() {
+                return Some(found);
+            }
+            // By Fine and Wilf, no shift up to `agreeing` can agree for longer.
+            period = period.max(agreeing) + 1;
+        }
+        None
+    }
+
+    /// The least period and preperiod of a sequence for which `self` holds, given two periods of it past the preperiod.
+    pub fn least(self, value: impl Fn(usize) -> usize) -> Period {
+        let start = self.preperiod;
+        let divisors = (1..=self.period).filter(|&period| {
+            self.period.is_multiple_of(period) && (self.saltus * period).is_multiple_of(self.period)
+        });
+        let holds =
+            |shorter: &Period, heap: usize| value(heap + shorter.period) == value(heap) + shorter.saltus;
+        let mut shorter =
+            divisors.map(|period| Period { period, saltus: self.saltus * period / self.period, ..self });
+        let least = shorter
+            .find(|shorter| (start..start + self.period).all(|heap| holds(shorter, heap)))
+            .unwrap_or(self);
+        Period {
+            preperiod: (0..start).rfind(|&heap| !holds(&least, heap)).map_or(0, |heap| heap + 1),
+            ..least
+        }
+    }
+}

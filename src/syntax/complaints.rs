@@ -1,0 +1,103 @@
+//! What to tell a user whose text the grammar does not accept.
+
+use pest::error::{ErrorVariant, InputLocation};
+
+use super::Rule;
+use super::builder::Builder;
+use crate::error::{Error, ErrorKind, Span};
+use crate::limits::size;
+
+pub const DOWN_IS_RESERVED: &str = "`v` is down, as are `vv`, `v3` and so on, so it cannot be a name";
+
+/// The words that a rule stands for, where they are worth naming.
+const WORDS: [(Rule, &str); 8] = [
+    (Rule::then_word, "`then`"),
+    (Rule::do_word, "`do`"),
+    (Rule::end, "`end`"),
+    (Rule::left, "`left`, `right` or `both`"),
+    (Rule::board_words, "`=`, parameters in brackets, or `on board`"),
+    (Rule::direction, "a direction"),
+    (Rule::parameters, "parameters in brackets"),
+    (Rule::along, "`along`"),
+];
+
+pub fn explain(builder: &Builder, error: &pest::error::Error<Rule>) -> Error {
+    let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
+    let rest = builder.text[builder.offset + at..].trim_start_matches([' ', '\t']);
+    let start = builder.text.len() - rest.len();
+    let word_length =
+        rest.find(|letter: char| !letter.is_alphanumeric() && letter != '_').unwrap_or(rest.len());
+    let found = &rest[..word_length.max(rest.ceil_char_boundary(1))];
+    let span = Span { source: builder.source, start: start as u32, end: (start + found.len()) as u32 };
+    let ErrorVariant::ParsingError { positives, .. } = &error.variant else {
+        return size::exceeded(size::NESTING, "blocks nested inside one another").at(span);
+    };
+    let expected = expectation(positives);
+    if rest.trim().is_empty() {
+        let last = builder.text.trim_end().len();
+        let span = Span {
+            start: builder.text.floor_char_boundary(last.saturating_sub(1)) as u32,
+            end: last as u32,
+            ..span
+        };
+        return Error::of(ErrorKind::Incomplete, format!("the text stops here: expected {expected}"))
+            .at(span);
+    }
+    let syntax = |message: &str| Error::of(ErrorKind::Syntax, message).at(span);
+    let letter = found.chars().next().unwrap_or_default();
+    let is_down = letter == 'v'
+        && (found.bytes().all(|byte| byte == b'v') || found[1..].bytes().all(|byte| byte.is_ascii_digit()));
+    match found {
+        "|" | "∣" => syntax("a bar belongs inside braces").with_help("write a game as {0 | -1}"),
+        "\n" => syntax(&format!("the line stops here: expected {expected}")),
+        _ if is_down && expected == "a name" => syntax(DOWN_IS_RESERVED),
+        "\\" => {
+            let command: String = rest[1..].chars().take_while(char::is_ascii_alphabetic).take(40).collect();
+            syntax(&format!("the LaTeX command `\\{command}` cannot be read here"))
+        }
+        _ if !letter.is_ascii_graphic() && !letter.is_alphabetic() => syntax(&format!(
+            "the character {letter:?} (U+{:04X}) cannot be read here: expected {expected}",
+            letter as u32
+        )),
+        _ => {
+            let error = syntax(&format!(
+                "expected {expected}, but found `{}`",
+                found.chars().take(40).collect::<String>()
+            ));
+            match found {
+                ":" if expected.contains("`then`") || expected.contains("`do`") => {
+                    error.with_help("blocks are written `if … then … end` and `for … do … end`")
+                }
+                "=" => error.with_help("to compare, write `==`"),
+                "if" | "else" => error.with_help("a choice is written `if condition then a else b end`"),
+                _ if builder.text[..start].trim_end().ends_with(['*', '^']) && expected.contains("operator") => {
+                    error.with_help("a `*` or `^` glued to a numeral is a star or an up; to multiply or raise, put a space on both sides")
+                }
+                _ => error,
+            }
+        }
+    }
+}
+
+fn expectation(rules: &[Rule]) -> String {
+    let has = |wanted: &[Rule]| wanted.iter().any(|rule| rules.contains(rule));
+    let words: Vec<&str> = WORDS.iter().filter(|word| rules.contains(&word.0)).map(|word| word.1).collect();
+    match () {
+        () if !words.is_empty() => words.join(" or "),
+        () if has(&[Rule::statement_end]) && has(&[Rule::plus]) => {
+            "an operator or the end of the line".to_owned()
+        }
+        () if has(&[Rule::statement_end]) => "the end of the line".to_owned(),
+        () if has(&[Rule::times]) => "an operator, a comma or a closing bracket".to_owned(),
+        () if has(&[Rule::in_word]) => "`in`".to_owned(),
+        () if has(&[Rule::arrow]) => "`->`".to_owned(),
+        () if has(&[Rule::forced]) || rules == [Rule::string] => "a pattern in quotes".to_owned(),
+        () if rules
+            .iter()
+            .all(|rule| matches!(rule, Rule::name | Rule::parameter | Rule::patterns | Rule::word)) =>
+        {
+            "a name".to_owned()
+        }
+        () => "a value".to_owned(),
+    }
+}
