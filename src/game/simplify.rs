@@ -35,10 +35,19 @@ impl<'a> Draft<'a> {
         if low < high || side.contains(&option) {
             return;
         }
-        if side.iter().any(|&other| store.is_no_better(player, option, other)) {
-            return;
+        // An option that dominates one of an antichain is dominated by none, so one pass does both.
+        let (mut index, mut has_won) = (0, false);
+        while let Some(&other) = side.get(index) {
+            if !has_won && store.leq_with_cuts(option, cuts, other, player) {
+                return;
+            }
+            if store.leq_with_cuts(option, cuts, other, player.opponent()) {
+                side.swap_remove(index);
+                has_won = true;
+            } else {
+                index += 1;
+            }
         }
-        side.retain(|other| !store.is_no_better(player, *other, option));
         side.push(option);
         self.cuts[player] = self.cuts[player].better(cuts[player.opponent()], player);
     }

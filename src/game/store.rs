@@ -19,6 +19,17 @@ pub struct Game(pub(super) u32);
 impl Game {
     /// The first record of every store.
     pub const ZERO: Game = Game(1);
+
+    /// A word for a table to keep, which is neither 0 nor the largest.
+    pub fn id(self) -> u32 {
+        self.0
+    }
+
+    /// The game that gave this word, or `None` for 0.
+    #[inline(always)]
+    pub fn from_id(id: u32) -> Option<Game> {
+        (id != 0).then_some(Game(id))
+    }
 }
 
 // A record is five words and then its options, Left's first, each side in order of id.

@@ -144,7 +144,7 @@ impl Eq for ByMoves {}
 
 impl Hash for ByMoves {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.arguments.hash(hasher);
+        (Arc::as_ptr(&self.instance.declared), &self.arguments).hash(hasher);
     }
 }
 

@@ -120,15 +120,30 @@ impl Budget {
         Error::of(ErrorKind::MemoryLimit, message)
     }
 
-    /// Halts unless one allocation of `bytes` fits; the watchdog would see it too late.
+    /// Whether one allocation of `bytes` fits; the watchdog would see it too late.
+    #[inline]
+    pub fn has_room(&self, bytes: usize) -> bool {
+        bytes < 4 << 20 || {
+            let limit = self.0.state.lock().memory_limit;
+            self.0.memory_share(limit, bytes as u64) <= 1.0
+        }
+    }
+
+    /// Halts unless one allocation of `bytes` fits.
     #[inline]
     pub fn reserve(&self, bytes: usize) {
-        if bytes >= 8 << 20 {
-            let limit = self.0.state.lock().memory_limit;
-            if self.0.memory_share(limit, bytes as u64) > 1.0 {
-                halt(self.out_of_memory());
-            }
+        if !self.has_room(bytes) {
+            halt(self.out_of_memory());
         }
+    }
+
+    /// Lets the watchdog empty a cache when memory runs short.
+    pub fn register(&self, cache: Weak<dyn Shed>) {
+        let mut caches = self.0.caches.lock();
+        if caches.len() == caches.capacity() {
+            caches.retain(|cache| cache.strong_count() > 0);
+        }
+        caches.push(cache);
     }
 
     /// Stops the run under way, from any thread.

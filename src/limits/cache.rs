@@ -48,7 +48,7 @@ impl<T> Shards<T> {
 }
 
 /// What the watchdog knows of a cache.
-pub(super) trait Shed: Send + Sync {
+pub trait Shed: Send + Sync {
     /// Forgets one half of the entries, the `half`-th.
     fn shed(&self, half: usize);
     fn usage(&self) -> (usize, usize);
@@ -84,11 +84,7 @@ impl<K: Hash + Eq + Send + 'static, V: Clone + Send + 'static> Cache<K, V> {
     /// An empty cache; `content` names its entries in memory reports.
     pub fn new(budget: &Budget, content: &'static str) -> Self {
         let entries = Arc::new(Entries { shards: Shards::default(), content });
-        let mut caches = budget.0.caches.lock();
-        if caches.len() == caches.capacity() {
-            caches.retain(|cache| cache.strong_count() > 0);
-        }
-        caches.push(Arc::downgrade(&entries) as _);
+        budget.register(Arc::downgrade(&entries) as _);
         Cache(entries)
     }
 

@@ -14,7 +14,7 @@ use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
 
 pub use budget::{Budget, Progress};
-pub use cache::{Cache, Shards, hash_of};
+pub use cache::{Cache, Shards, Shed, hash_of};
 pub use memory::resident_memory;
 pub use stack::{Deep, with_stack};
 

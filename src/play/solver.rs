@@ -131,11 +131,12 @@ impl<'a> Solver<'a> {
         }
         let mut regions = Vec::new();
         position.each_folded(engine, &mut |region| regions.push(region));
-        if let [Position::Part(part)] = &regions[..]
-            && let Some(answer) = part.component.wins_moving_first(engine, first.swapped_if(part.is_negated))
-        {
-            return answer;
-        }
+        let by_own_search = || match &regions[..] {
+            [Position::Part(part)] => {
+                part.component.wins_moving_first(engine, first.swapped_if(part.is_negated))
+            }
+            _ => None,
+        };
         // A search pays where a region is too large for its value, which a heap or a value never is.
         let is_searchable = |region: &Position| matches!(region, Position::Part(part) if part.component.downcast::<Heap>().is_none());
         if !regions.iter().any(is_searchable) {
@@ -143,7 +144,9 @@ impl<'a> Solver<'a> {
         }
         Workbench::lend(engine, |bench| {
             dovetail(by_value, || {
-                Search::new(engine, bench, self.convention).wins_moving_first(position, first)
+                by_own_search().unwrap_or_else(|| {
+                    Search::new(engine, bench, self.convention).wins_moving_first(position, first)
+                })
             })
         })
     }

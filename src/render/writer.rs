@@ -1,7 +1,5 @@
 //! A buffer with a limit, as a value can be exponentially longer than the graph that stores it.
 
-use std::fmt::Write as _;
-
 use crate::error::Result;
 use crate::limits::size;
 use crate::rules::Engine;
@@ -122,9 +120,7 @@ pub fn quoted(text: &str) -> String {
         let is_invisible = !letter.is_ascii_graphic() && letter != ' ' && letter.escape_debug().len() > 1;
         match letter {
             '"' | '\\' | '\n' | '\t' => literal.extend(letter.escape_default()),
-            _ if is_invisible || ('ﬀ'..='ﬄ').contains(&letter) => {
-                drop(write!(literal, "{}", letter.escape_unicode()))
-            }
+            _ if is_invisible || ('ﬀ'..='ﬄ').contains(&letter) => literal.extend(letter.escape_unicode()),
             _ => literal.push(letter),
         }
     }

@@ -4,7 +4,10 @@ use std::hash::Hash;
 
 use num_bigint::BigUint;
 
-pub trait Bits: Clone + Default + From<u8> + Ord + Hash + Send + Sync + 'static {
+pub trait Bits: Clone + Default + From<u64> + Ord + Hash + Send + Sync + 'static {
+    /// How many members it can have, or 0 if there is no bound.
+    const WIDTH: usize;
+
     fn single(index: usize) -> Self;
     fn and(&self, other: &Self) -> Self;
     fn or(&self, other: &Self) -> Self;
@@ -17,8 +20,14 @@ pub trait Bits: Clone + Default + From<u8> + Ord + Hash + Send + Sync + 'static 
     fn first(&self) -> usize;
     fn last(&self) -> usize;
     fn count(&self) -> usize;
-    /// The members from `4 * index` to `4 * index + 3`, as a number below 16.
-    fn nibble(&self, index: usize) -> usize;
+    /// The members below 64.
+    fn low_word(&self) -> u64;
+
+    /// A choice with no branch, for conditions that cannot be predicted.
+    #[inline(always)]
+    fn select(condition: bool, if_so: &Self, if_not: &Self) -> Self {
+        std::hint::select_unpredictable(condition, if_so.clone(), if_not.clone())
+    }
 
     #[inline(always)]
     fn without(&self, other: &Self) -> Self {
@@ -57,21 +66,41 @@ pub trait Bits: Clone + Default + From<u8> + Ord + Hash + Send + Sync + 'static 
         }
     }
 
-    /// Calls `visit` on the flood from each member that no earlier flood reached.
+    /// Calls `visit` on the flood from each member that no earlier flood reached. No flood leaves the set.
     #[inline(always)]
     fn each_flood(self, grow: impl Fn(&Self) -> Self, mut visit: impl FnMut(Self)) {
         let mut rest = self;
         while !rest.is_empty() {
-            let region = Self::single(rest.first()).flood(&grow);
+            let mut region = Self::single(rest.first());
+            loop {
+                let once = region.or(&grow(&region));
+                region = once.or(&grow(&once));
+                if (region == once) | (region == rest) {
+                    break;
+                }
+            }
             rest = rest.without(&region);
             visit(region);
+        }
+    }
+
+    /// As `each_flood`, where the members in `joined` are joined to the one before and to no other.
+    #[inline(always)]
+    fn each_run(self, joined: &Self, mut visit: impl FnMut(Self)) {
+        let mut rest = self.clone();
+        for last in self.without(&joined.down(1)).members() {
+            let later = rest.down(last).down(1).up(1).up(last);
+            visit(rest.xor(&later));
+            rest = later;
         }
     }
 }
 
 macro_rules! bits {
-    ($word:ty, $set:ident, $first:expr, $last:expr) => {
+    ($word:ty, $width:literal, $set:ident, $first:expr, $last:expr, $low:expr) => {
         impl Bits for $word {
+            const WIDTH: usize = $width;
+
             #[inline(always)]
             fn single(index: usize) -> Self {
                 <$word>::from(1_u8) << index
@@ -115,13 +144,21 @@ macro_rules! bits {
                 self.count_ones() as usize
             }
             #[inline(always)]
-            fn nibble(&self, index: usize) -> usize {
-                usize::try_from(self.down(4 * index).and(&15_u8.into())).unwrap_or(0) % 16
+            fn low_word(&self) -> u64 {
+                let $set = self;
+                $low
             }
         }
     };
 }
 
-bits!(u64, set, set.trailing_zeros(), 63 - set.leading_zeros());
-bits!(u128, set, set.trailing_zeros(), 127 - set.leading_zeros());
-bits!(BigUint, set, set.trailing_zeros().unwrap_or(0), set.bits() - 1);
+bits!(u64, 64, set, set.trailing_zeros(), 63 - set.leading_zeros(), *set);
+bits!(u128, 128, set, set.trailing_zeros(), 127 - set.leading_zeros(), *set as u64);
+bits!(
+    BigUint,
+    0,
+    set,
+    set.trailing_zeros().unwrap_or(0),
+    set.bits() - 1,
+    set.iter_u64_digits().next().unwrap_or(0)
+);

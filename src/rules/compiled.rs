@@ -1,31 +1,27 @@
 //! The fast evaluator, for rulesets whose positions are a few machine words.
 
 use std::hash::{Hash, Hasher};
+use std::ops::Range;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
 
 use super::evaluate::symmetric_value;
+use super::memo::{Key, Memo, Reader};
 use super::{Component, Engine, Part, Position, Traits, cycle_error};
 use crate::game::{Draft, Game, Player, Store};
-use crate::limits::{Cache, attempt, halt, size, with_stack};
+use crate::limits::{attempt, halt, hash_of, size, with_stack};
 
 /// An evaluation that takes more steps than this is shared between the threads.
-const STEPS_ALONE: u64 = 100_000;
+const STEPS_ALONE: u64 = 300_000;
 
 pub trait Compiled: Send + Sync + 'static {
-    type State: Clone + Eq + Hash + Send + Sync;
+    type State: Key;
 
     fn moves(&self, state: &Self::State, player: Player, visit: impl FnMut(Self::State));
 
     /// Calls `visit` on each region, folded under symmetry, and says if the folding negated it.
     fn regions(&self, state: &Self::State, visit: impl FnMut(Self::State, bool));
-
-    /// As `regions`, but only the value of the sum must be kept.
-    #[inline]
-    fn pieces(&self, state: &Self::State, visit: impl FnMut(Self::State, bool)) {
-        self.regions(state, visit);
-    }
 
     /// As `moves`, but a dominated move may be left out.
     #[inline]
@@ -59,17 +55,20 @@ pub trait Compiled: Send + Sync + 'static {
 /// Rules, and the values found under them.
 pub struct Table<C: Compiled> {
     pub rules: C,
-    values: Cache<C::State, Game>,
+    values: Memo<C::State>,
 }
 
 impl<C: Compiled> Table<C> {
     pub fn new(engine: &Engine, rules: C) -> Arc<Table<C>> {
-        Arc::new(Table { rules, values: Cache::new(&engine.store.budget, "positions") })
+        Arc::new(Table { rules, values: Memo::new(&engine.store.budget) })
+    }
+
+    pub fn walk<'a>(self: &'a Arc<Self>, engine: &'a Engine, worker: usize) -> Walk<'a, C> {
+        Walk { table: self, engine, values: self.values.reader(), worker, options: Vec::new(), regions: Vec::new() }
     }
 
     pub fn value(self: &Arc<Self>, engine: &Engine, state: &C::State) -> Game {
-        let walk =
-            |worker: usize| Walk { table: self, engine, worker }.value(state, Trail { mark: None, depth: 0 });
+        let walk = |worker: usize| self.walk(engine, worker).root(state);
         if !engine.may_share() {
             return walk(0);
         }
@@ -100,70 +99,118 @@ struct Trail<'a, S> {
     depth: usize,
 }
 
-struct Walk<'a, C: Compiled> {
+/// One thread's way through a game.
+pub struct Walk<'a, C: Compiled> {
     table: &'a Arc<Table<C>>,
     engine: &'a Engine,
+    values: Reader<'a, C::State>,
     worker: usize,
+    /// The options of every position on the line of play, and the regions of those that are not yet valued.
+    options: Vec<Pending<C::State>>,
+    regions: Vec<(C::State, bool)>,
+}
+
+struct Pending<S> {
+    state: S,
+    player: Player,
+    value: Option<Game>,
+    /// Where its regions end, and the next option's begin.
+    regions_end: u32,
 }
 
 impl<C: Compiled> Walk<'_, C> {
-    #[inline]
-    fn value(&self, state: &C::State, trail: Trail<C::State>) -> Game {
-        let Table { rules, values } = &**self.table;
-        let store: &Store = &self.engine.store;
-        let remembers_whole = rules.is_costly_to_split() && trail.depth > 0;
-        if remembers_whole && let Some(value) = values.get(state) {
-            return value;
-        }
-        let (mut total, mut is_own_region) = (Game::ZERO, false);
-        rules.pieces(state, |region, is_negated| {
-            is_own_region |= remembers_whole && region == *state;
-            let value = values.get(&region).unwrap_or_else(|| with_stack(|| self.evaluate(region, &trail)));
-            total = store.add(total, store.negative_if(value, is_negated));
-        });
-        if remembers_whole && !is_own_region {
-            values.insert(state.clone(), total);
-        }
-        total
+    pub fn root(&mut self, state: &C::State) -> Game {
+        self.regions.clear();
+        self.options.clear();
+        self.split(state);
+        self.sum(0..self.regions.len(), &Trail { mark: None, depth: 0 })
     }
 
-    fn evaluate(&self, state: C::State, trail: &Trail<C::State>) -> Game {
-        let (rules, store) = (&self.table.rules, &self.engine.store);
+    #[inline(never)]
+    fn split(&mut self, state: &C::State) {
+        self.table.rules.regions(state, |region, is_negated| self.regions.push((region, is_negated)));
+    }
+
+    #[inline(always)]
+    fn sum(&mut self, regions: Range<usize>, trail: &Trail<C::State>) -> Game {
+        let store: &Store = &self.engine.store;
+        regions.fold(Game::ZERO, |total, index| {
+            let (region, is_negated) = self.regions[index].clone();
+            let value = self.values.get(&region).unwrap_or_else(|| self.evaluate(region, trail));
+            store.add(total, store.negative_if(value, is_negated))
+        })
+    }
+
+    #[inline(never)]
+    fn evaluate(&mut self, state: C::State, trail: &Trail<C::State>) -> Game {
+        let store = &self.engine.store;
         store.budget.poll();
         if trail.mark == Some(&state) {
             halt(cycle_error(self.engine, &Region { table: self.table.clone(), state }));
         }
         let depth = trail.depth + 1;
         size::require(depth, size::PLAY_DEPTH, "moves deep in one line of play");
-        let mark = if depth.is_power_of_two() { Some(&state) } else { trail.mark };
-        let value = if rules.traits().is_impartial {
-            let mut options = Vec::new();
-            self.each_move(&state, Player::Left, |next| {
-                options.push(self.value(&next, Trail { mark, depth }))
-            });
-            symmetric_value(store, &options)
+        let trail = Trail { mark: if depth.is_power_of_two() { Some(&state) } else { trail.mark }, depth };
+        let value = if depth % 8 == 1 {
+            with_stack(|| self.by_options(&state, &trail))
         } else {
-            let mut draft = Draft::new(store);
-            for player in Player::BOTH.map(|player| player.swapped_if(self.worker % 2 == 1)) {
-                self.each_move(&state, player, |next| {
-                    draft.add(player, self.value(&next, Trail { mark, depth }))
-                });
-            }
-            draft.finish()
+            self.by_options(&state, &trail)
         };
-        self.table.values.insert(state, value);
+        self.values.insert(&store.budget, state, value);
         value
     }
 
-    #[inline]
-    fn each_move(&self, state: &C::State, player: Player, visit: impl FnMut(C::State)) {
-        let mut moves: SmallVec<[C::State; 24]> = SmallVec::new();
-        self.table.rules.sensible_moves(state, player, |next| moves.push(next));
-        if self.worker > 0 && !moves.is_empty() {
-            let turn = crate::limits::hash_of(&(self.worker, state)) as usize % moves.len();
-            moves.rotate_left(turn);
+    /// Lists the options, and splits those that are not known whole. The table is far larger than the
+    /// processor's cache, so its slots are asked for all together, and their delays overlap.
+    #[inline(always)]
+    fn list_options(&mut self, state: &C::State, players: &[Player]) {
+        let (rules, first, first_region) = (&self.table.rules, self.options.len(), self.regions.len());
+        for &player in players {
+            rules.sensible_moves(state, player, |state| self.options.push(Pending { state, player, value: None, regions_end: 0 }));
         }
-        moves.into_iter().for_each(visit);
+        let options = &mut self.options[first..];
+        self.engine.store.budget.charge(options.len());
+        if self.worker > 0 && !options.is_empty() {
+            options.rotate_left(hash_of(&(self.worker, state)) as usize % options.len());
+        }
+        if rules.is_costly_to_split() {
+            options.iter().for_each(|option| self.values.fetch(&option.state));
+            options.iter_mut().for_each(|option| option.value = self.values.get(&option.state));
+        }
+        for index in first..self.options.len() {
+            if self.options[index].value.is_none() {
+                self.split(&self.options[index].state.clone());
+            }
+            self.options[index].regions_end = self.regions.len() as u32;
+        }
+        self.regions[first_region..].iter().for_each(|region| self.values.fetch(&region.0));
+    }
+
+    #[inline(never)]
+    fn by_options(&mut self, state: &C::State, trail: &Trail<C::State>) -> Game {
+        let (rules, store) = (&self.table.rules, &self.engine.store);
+        let (first, first_region, is_impartial) = (self.options.len(), self.regions.len(), rules.traits().is_impartial);
+        self.list_options(state, &Player::BOTH[..if is_impartial { 1 } else { 2 }]);
+        let mut start = first_region;
+        for index in first..self.options.len() {
+            let regions = start..self.options[index].regions_end as usize;
+            start = regions.end;
+            if self.options[index].value.is_none() {
+                let (value, whole) = (self.sum(regions.clone(), trail), &self.options[index].state);
+                if rules.is_costly_to_split() && !self.regions[regions].iter().any(|region| region.0 == *whole) {
+                    self.values.insert(&store.budget, whole.clone(), value);
+                }
+                self.options[index].value = Some(value);
+            }
+        }
+        self.regions.truncate(first_region);
+        let options = self.options.drain(first..).filter_map(|option| Some((option.player, option.value?)));
+        if is_impartial {
+            return symmetric_value(store, &options.map(|option| option.1).collect::<SmallVec<[Game; 32]>>());
+        }
+        let mut draft = Draft::new(store);
+        options.for_each(|(player, value)| draft.add(player, value));
+        draft.finish()
     }
 }
 
@@ -183,7 +230,7 @@ impl<C: Compiled> Eq for Region<C> {}
 
 impl<C: Compiled> Hash for Region<C> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.state.hash(hasher);
+        (Arc::as_ptr(&self.table), &self.state).hash(hasher);
     }
 }
 
@@ -201,7 +248,7 @@ impl<C: Compiled> Component for Region<C> {
     }
 
     fn value(&self, engine: &Engine) -> Option<Game> {
-        Some(self.table.values.get(&self.state).unwrap_or_else(|| self.table.value(engine, &self.state)))
+        Some(self.table.value(engine, &self.state))
     }
 
     fn wins_moving_first(&self, engine: &Engine, first: Player) -> Option<bool> {

@@ -1,16 +1,19 @@
 //! Counting the values in a sweep, on all threads.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use hashbrown::HashMap;
 
 use super::{Builtin, Call, function};
 use crate::error::Result;
+use crate::game::Game;
 use crate::interpreter::Context;
 use crate::interpreter::values::{Table, Value, Window, sort_by_key};
-use crate::limits::catch;
+use crate::limits::{catch, halt};
 use crate::number::Number;
 use crate::rules::Position;
+use crate::rules::board::BoardGame;
 
 /// A sweep is cut into at most this many pieces, which threads take in turn and progress is counted in.
 const PIECES: usize = 1024;
@@ -51,6 +54,35 @@ impl Census {
         }
     }
 
+    /// The fast path, which makes a position only of each witness. At an error or a cycle it counts
+    /// nothing and says so, and the plain path takes over.
+    fn add_boards(&mut self, cx: Context, game: &Arc<BoardGame>, boards: &Value, window: &Window) -> bool {
+        let (mut value_of, mut rows) = (game.valuer(cx.engine), HashMap::<Game, (usize, String)>::new());
+        let mut count = |board: Value| {
+            let text = board.as_text(cx)?;
+            let row = rows.entry(value_of(text)?).or_insert_with(|| (0, text.to_owned()));
+            row.0 += 1;
+            if *text < *row.1 {
+                text.clone_into(&mut row.1);
+            }
+            Ok(true)
+        };
+        match catch(|| boards.each_in(cx, window, &mut count)) {
+            Err(error) if error.kind().is_halt() => halt(error),
+            Err(_) => return false,
+            Ok(_) => {}
+        }
+        for (value, (count, text)) in rows {
+            self.add(
+                cx,
+                Position::Value(value),
+                &count.into(),
+                game.position(&text).map_or(Value::None, Value::Game),
+            );
+        }
+        true
+    }
+
     fn into_table(self, cx: Context) -> Result<Value> {
         let row = |(value, (count, witness)): (Position, (Number, Value))| {
             vec![Value::position(cx.store(), value), count.into(), witness]
@@ -66,16 +98,21 @@ impl Census {
 
 fn census(cx: Context, games: &Value) -> Result<Census> {
     let whole: Window = games.whole_window(cx)?;
+    let sweep = games.as_board_sweep(cx);
     let pieces = whole.length.to_count().min(PIECES);
     cx.store().budget.sweep(pieces as u64, |count_done| {
         let (next, has_failed) = (AtomicUsize::new(0), AtomicBool::new(false));
         let take_pieces = || {
             let mut census = Census::default();
             while let Some(piece) = Some(next.fetch_add(1, Relaxed)).filter(|&piece| piece < pieces) {
-                games.each_in(cx, &whole.part(&piece.into(), &pieces.into()), &mut |game| {
-                    census.add(cx, game.evaluated(cx)?, &Number::ONE, game);
-                    Ok(!has_failed.load(Relaxed))
-                })?;
+                let window = whole.part(&piece.into(), &pieces.into());
+                if !sweep.as_ref().is_some_and(|(game, boards)| census.add_boards(cx, game, boards, &window))
+                {
+                    games.each_in(cx, &window, &mut |game| {
+                        census.add(cx, game.evaluated(cx)?, &Number::ONE, game);
+                        Ok(!has_failed.load(Relaxed))
+                    })?;
+                }
                 count_done(1);
             }
             Ok(census)

@@ -8,7 +8,8 @@ use crate::error::{Error, Result, Span};
 use crate::interpreter::values::{Arguments, Callable, Given, Sequence, Value, Visit, Window, push};
 use crate::interpreter::{Context, builtins};
 use crate::limits::{Deep, catch, size, with_stack};
-use crate::syntax::ast::{Argument, Binary, Clause, Expr, Generator, Item, Kind, Name, Relation};
+use crate::rules::board::BoardGame;
+use crate::syntax::ast::{Argument, Binary, Clause, Expr, Generator, Item, Kind, Name, Pattern, Relation};
 
 impl Frame<'_> {
     #[inline]
@@ -187,6 +188,28 @@ impl Frame<'_> {
             frame.assign(pattern, item)?;
             frame.each_way(rest, &mut |frame| visit(frame.evaluate(&code.item.value)?))
         })
+    }
+
+    /// The board ruleset R, if a generator is just `R(b) for b in …`.
+    pub fn board_ruleset_applied(
+        cx: Context,
+        code: &Generator,
+        locals: &[Option<Value>],
+    ) -> Option<Arc<BoardGame>> {
+        let ([Clause::For(Pattern::Name(board), _)], Kind::Call(callee, arguments)) =
+            (&code.item.clauses[..], &code.item.value.kind.0)
+        else {
+            return None;
+        };
+        let (Kind::Name(ruleset), [Argument { name: None, value }]) = (&callee.kind.0, &arguments[..]) else {
+            return None;
+        };
+        let is_applied = matches!(&value.kind.0, Kind::Name(name) if name.local == board.local)
+            && ruleset.local != board.local;
+        match Frame::new(cx, locals.to_vec()).look_up(ruleset) {
+            Ok(Value::Callable(Callable::Board(game))) if is_applied => Some(game.clone()),
+            _ => None,
+        }
     }
 
     #[inline]

@@ -106,7 +106,8 @@ impl Value {
                     .chain(["elements", "outcomes", "table", "heaps", "preperiod", "period"])
                     .collect()
             }
-            Value::Figure(figure) if matches!(&**figure, Figure::Thermographs(graphs) if graphs.len() == 1) => {
+            Value::Figure(figure) if matches!(&**figure, Figure::Thermographs(graphs) if graphs.len() == 1) =>
+            {
                 vec!["mean", "temperature", "left_wall", "right_wall"]
             }
             _ => Vec::new(),

@@ -13,6 +13,7 @@ use crate::interpreter::Context;
 use crate::interpreter::eval::Frame;
 use crate::limits::{Deep, size, with_stack};
 use crate::number::Number;
+use crate::rules::board::BoardGame;
 use crate::syntax::ast::Generator;
 
 #[derive(Clone)]
@@ -238,6 +239,32 @@ impl Value {
                 code.item.clauses.len() == 1 && with_stack(|| source.has_exact_slots())
             }
             other => !matches!(other, Sequence::Polyominoes(_)),
+        }
+    }
+
+    /// For `R(b) for b in boards(…)` or a shard of it: the board ruleset, and the boards. They are all
+    /// printed as they are given, so their positions sort as their texts do.
+    pub fn as_board_sweep(&self, cx: Context) -> Option<(Arc<BoardGame>, Value)> {
+        let Value::Sequence(sequence) = self else { return None };
+        match &**sequence {
+            Sequence::Generator { code, source, locals } => {
+                let game = Frame::board_ruleset_applied(cx, code, locals)?;
+                source.board_cells().filter(|cells| game.keeps(cells)).map(|_| (game, source.0.clone()))
+            }
+            Sequence::Shard { source, window } => {
+                let (game, boards) = with_stack(|| source.as_board_sweep(cx))?;
+                Some((game, Sequence::Shard { source: Deep(boards), window: window.clone() }.into()))
+            }
+            _ => None,
+        }
+    }
+
+    fn board_cells(&self) -> Option<&[u8]> {
+        let Value::Sequence(sequence) = self else { return None };
+        match &**sequence {
+            Sequence::Boards { cells, .. } => Some(cells),
+            Sequence::Shard { source, .. } => with_stack(|| source.board_cells()),
+            _ => None,
         }
     }
 

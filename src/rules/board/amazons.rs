@@ -1,8 +1,9 @@
 //! Amazons: a piece moves as a chess queen does, and then shoots an arrow in the same way.
 
+use super::folding::all_symmetries;
 use super::geometry::{Frame, Geometry};
 use super::grid::{Cell, Grid};
-use super::packed::{Alphabet, Evaluator, Logic, Packing, Planes, all_symmetries, present};
+use super::packed::{Alphabet, Evaluator, Logic, Packing, Planes, present};
 use super::stone;
 use crate::game::Player;
 use crate::rules::Engine;
@@ -34,7 +35,8 @@ pub fn plain_moves(grid: &Grid, player: Player, visit: &mut dyn FnMut(Grid)) {
 }
 
 pub fn compile<B: Bits>(engine: &Engine, name: &str, frame: Frame) -> Box<dyn Evaluator> {
-    Packing::<B, 2>::new(name, frame, Alphabet::new(b"#xo."), all_symmetries(1, 2)).evaluator(engine, Amazons)
+    Packing::<B, 2>::new(name, frame, Alphabet::new(b"#xo."), &all_symmetries(1, 2))
+        .evaluator(engine, Amazons)
 }
 
 /// Each player's plane has her pieces and the empty cells.
@@ -82,8 +84,8 @@ impl<B: Bits> Logic<B, 2> for Amazons {
             let wide = region.or(&geometry.step(region, (0, 1))).or(&geometry.step(region, (0, -1)));
             wide.or(&geometry.step(&wide, (1, 0))).or(&geometry.step(&wide, (-1, 0))).and(&cells)
         };
-        cells.xor(&empty).each_flood(grow, |region| {
-            if region.meets(&empty) {
+        cells.clone().each_flood(grow, |region| {
+            if region.meets(&empty) && !region.without(&empty).is_empty() {
                 visit(region);
             }
         });

@@ -1,4 +1,4 @@
-//! How cells are laid out in bits, and the steps and reflections of a set of cells.
+//! How cells are laid out in bits, and steps between them.
 
 use super::grid::{Cell, Grid};
 use crate::rules::bits::Bits;
@@ -37,6 +37,11 @@ impl Frame {
         if self.is_transposed { (column, row) } else { (row, column) }
     }
 
+    /// How many bits a cell of the frame is from its corner.
+    pub fn distance(self, (row, column): Cell) -> usize {
+        (row * self.stride as isize + column) as usize
+    }
+
     pub fn cell_at(self, bit: usize) -> Cell {
         self.turned(((bit / self.stride) as isize, (bit % self.stride) as isize))
     }
@@ -57,42 +62,20 @@ impl Transform {
     }
 }
 
-/// Cells that change places with those a fixed distance further on.
-type Swaps<B> = Vec<(B, usize)>;
-
 pub struct Geometry<B> {
     pub frame: Frame,
-    row_flip: Swaps<B>,
-    column_flip: Swaps<B>,
-    transposition: Swaps<B>,
-    all: B,
+    pub all: B,
     but_first_column: B,
     but_last_column: B,
-    first_row: B,
 }
 
 impl<B: Bits> Geometry<B> {
     pub fn new(frame: Frame) -> Geometry<B> {
-        let Frame { rows, stride, .. } = frame;
-        let swaps = |side: usize, has: &dyn Fn(usize, usize, usize) -> bool, distance: usize| {
-            let steps = (0..side.ilog2()).map(|power| 1 << power);
-            steps
-                .map(|step| (cells_where(frame, |row, column| has(step, row, column)), step * distance))
-                .collect()
-        };
         Geometry {
             frame,
-            row_flip: swaps(rows, &|step, row, _| row & step == 0, stride),
-            column_flip: swaps(stride, &|step, _, column| column & step == 0, 1),
-            transposition: swaps(
-                stride,
-                &|step, row, column| row & step == 0 && column & step != 0,
-                stride - 1,
-            ),
             all: cells_where(frame, |_, _| true),
             but_first_column: cells_where(frame, |_, column| column > 0),
-            but_last_column: cells_where(frame, |_, column| column + 1 < stride),
-            first_row: cells_where(frame, |row, _| row == 0),
+            but_last_column: cells_where(frame, |_, column| column + 1 < frame.stride),
         }
     }
 
@@ -119,42 +102,6 @@ impl<B: Bits> Geometry<B> {
             .or(&self.step(cells, (1, 0)))
             .or(&self.step(cells, (-1, 0)))
     }
-
-    /// The first bit, the height and the width of the smallest rectangle around some cells.
-    #[inline(always)]
-    pub fn bounds(&self, cells: &B) -> (usize, usize, usize) {
-        let power = self.frame.stride.trailing_zeros();
-        let (top, bottom) = (cells.first() >> power, cells.last() >> power);
-        let columns =
-            self.row_flip.iter().fold(cells.clone(), |cells, (_, distance)| cells.or(&cells.down(*distance)));
-        let columns = columns.and(&self.first_row);
-        ((top << power) + columns.first(), bottom - top + 1, columns.last() - columns.first() + 1)
-    }
-
-    /// The following three take cells in a corner of the frame, and leave them there.
-    #[inline(always)]
-    pub fn flip_rows(&self, cells: &B, height: usize) -> B {
-        swapped(cells, &self.row_flip).down((self.frame.rows - height) * self.frame.stride)
-    }
-
-    #[inline(always)]
-    pub fn flip_columns(&self, cells: &B, width: usize) -> B {
-        swapped(cells, &self.column_flip).down(self.frame.stride - width)
-    }
-
-    /// For cells in the first `stride` rows.
-    #[inline(always)]
-    pub fn transpose(&self, cells: &B) -> B {
-        swapped(cells, &self.transposition)
-    }
-}
-
-#[inline(always)]
-fn swapped<B: Bits>(cells: &B, swaps: &Swaps<B>) -> B {
-    swaps.iter().fold(cells.clone(), |cells, (mask, distance)| {
-        let differing = cells.xor(&cells.down(*distance)).and(mask);
-        cells.xor(&differing).xor(&differing.up(*distance))
-    })
 }
 
 pub fn cells_where<B: Bits>(frame: Frame, has: impl Fn(usize, usize) -> bool) -> B {

@@ -4,7 +4,9 @@
 //! planes, split into regions and folded under symmetry.
 
 mod amazons;
+mod analysis;
 mod domineering;
+mod folding;
 mod geometry;
 mod grid;
 mod matcher;
@@ -61,11 +63,45 @@ impl BoardGame {
     }
 
     pub fn position(self: &Arc<Self>, text: &str) -> Result<Position> {
+        self.grid(text).map(|grid| self.on(grid))
+    }
+
+    /// Whether these are all cells, spelled as the ruleset spells them.
+    pub fn keeps(&self, cells: &[u8]) -> bool {
+        cells.iter().all(|&cell| self.spelling.get(cell as usize) == Some(&cell))
+    }
+
+    /// A function that gives the values of many boards in turn, with no position made. It halts at a cycle.
+    pub fn valuer<'a>(&'a self, engine: &'a Engine) -> impl FnMut(&str) -> Result<Game> + 'a {
+        let mut last = None;
+        move |text| {
+            let grid = self.grid(text)?;
+            let frame = Frame::around(&grid);
+            if frame.cells() > 64 {
+                return Ok(self.value(engine, &grid));
+            }
+            last.take_if(|(kind, _)| *kind != frame.kind());
+            Ok(last.get_or_insert_with(|| (frame.kind(), self.evaluator(engine, &grid).valuer(engine))).1(
+                &grid,
+            ))
+        }
+    }
+
+    fn value(&self, engine: &Engine, grid: &Grid) -> Game {
+        let mut total = Game::ZERO;
+        self.each_fitted(engine, grid, |evaluator, grid| {
+            total = engine.store.add(total, evaluator.value(engine, grid))
+        });
+        total
+    }
+
+    #[inline]
+    fn grid(&self, text: &str) -> Result<Grid> {
         let grid = Grid::parse(text, &self.spelling)?;
         if matches!(self.moves, Moves::NoGo) && !nogo::is_legal(&grid) {
             return Err(Error::new("a group on this board has no liberty, which NoGo does not allow"));
         }
-        Ok(self.on(grid))
+        Ok(grid)
     }
 
     /// The board of empty cells, for a game that can be played on one.
@@ -169,11 +205,7 @@ impl Component for Board {
     }
 
     fn value(&self, engine: &Engine) -> Option<Game> {
-        let mut total = Game::ZERO;
-        self.game.each_fitted(engine, &self.grid, |evaluator, grid| {
-            total = engine.store.add(total, evaluator.value(engine, grid))
-        });
-        Some(total)
+        Some(self.game.value(engine, &self.grid))
     }
 
     fn traits(&self) -> Traits {

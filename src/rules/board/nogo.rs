@@ -1,8 +1,9 @@
 //! NoGo: a stone may be put on any empty point that leaves every group a liberty.
 
+use super::folding::all_symmetries;
 use super::geometry::{Frame, Geometry};
 use super::grid::{Cell, Grid};
-use super::packed::{Alphabet, Evaluator, Logic, Packing, Planes, all_symmetries, present};
+use super::packed::{Alphabet, Evaluator, Logic, Packing, Planes, present};
 use super::stone;
 use crate::game::Player;
 use crate::limits::Budget;
@@ -40,7 +41,7 @@ pub fn plain_moves(budget: &Budget, grid: &Grid, player: Player, visit: &mut dyn
 }
 
 pub fn compile<B: Bits>(engine: &Engine, name: &str, frame: Frame) -> Box<dyn Evaluator> {
-    Packing::<B, 2>::new(name, frame, Alphabet::new(b"#xo."), all_symmetries(1, 2)).evaluator(engine, NoGo)
+    Packing::<B, 2>::new(name, frame, Alphabet::new(b"#xo."), &all_symmetries(1, 2)).evaluator(engine, NoGo)
 }
 
 /// Each player's plane has her stones and the empty points.
@@ -85,7 +86,7 @@ impl<B: Bits> Logic<B, 2> for NoGo {
         let grow = |region: &B| {
             present(&board.each_ref().map(|plane| geometry.neighbours(&region.and(plane)).and(plane)))
         };
-        empty.clone().each_flood(grow, |region| {
+        present(board).each_flood(grow, |region| {
             if region.and(&empty).count() > 1 {
                 visit(region);
             }

@@ -3,7 +3,8 @@
 use std::array;
 use std::sync::Arc;
 
-use super::geometry::{Frame, Geometry, Transform};
+use super::folding::{Folding, Symmetry};
+use super::geometry::{Frame, Geometry};
 use super::grid::Grid;
 use crate::game::{Game, Player};
 use crate::rules::bits::Bits;
@@ -12,15 +13,6 @@ use crate::rules::{Engine, Position, Traits};
 
 /// Plane k holds bit k of each cell's code. Code 0 is a cell that takes no part.
 pub type Planes<B, const K: usize> = [B; K];
-
-/// A change to a board that keeps its game tree, or exchanges the players in it.
-#[derive(Clone, Copy)]
-pub struct Symmetry {
-    pub transform: Transform,
-    /// Two codes that change places.
-    pub swap: Option<(u8, u8)>,
-    pub negates: bool,
-}
 
 /// The moves and the regions of a packed board.
 pub trait Logic<B: Bits, const K: usize>: Send + Sync + 'static {
@@ -50,12 +42,6 @@ pub trait Logic<B: Bits, const K: usize>: Send + Sync + 'static {
     /// A bound on the length of play.
     fn size(&self, board: &Planes<B, K>) -> usize {
         present(board).count()
-    }
-
-    /// See [`Compiled::pieces`].
-    #[inline(always)]
-    fn pieces(&self, geometry: &Geometry<B>, board: &Planes<B, K>, visit: impl FnMut(B)) {
-        self.split(geometry, board, visit);
     }
 
     /// See [`Compiled::sensible_moves`].
@@ -115,17 +101,17 @@ pub struct Packing<B, const K: usize> {
     name: String,
     pub geometry: Geometry<B>,
     alphabet: Alphabet,
-    symmetries: Vec<Symmetry>,
-    /// The transforms that are needed, directly or on the way to another, as bits.
-    transforms: usize,
+    pub folding: Folding<B>,
 }
 
 impl<B: Bits, const K: usize> Packing<B, K> {
-    pub fn new(name: &str, frame: Frame, alphabet: Alphabet, mut symmetries: Vec<Symmetry>) -> Self {
-        symmetries.retain(|symmetry| frame.stride > 1 || symmetry.transform.0 < 2);
-        let on_the_way = |Transform(bits)| 1 << bits | 1 << (bits & 6) | 1 << (bits & 4);
-        let transforms = symmetries.iter().fold(0, |all, symmetry| all | on_the_way(symmetry.transform));
-        Packing { name: name.to_owned(), geometry: Geometry::new(frame), alphabet, symmetries, transforms }
+    pub fn new(name: &str, frame: Frame, alphabet: Alphabet, symmetries: &[Symmetry]) -> Self {
+        Packing {
+            name: name.to_owned(),
+            geometry: Geometry::new(frame),
+            alphabet,
+            folding: Folding::new(frame, symmetries),
+        }
     }
 
     pub fn evaluator(self, engine: &Engine, logic: impl Logic<B, K>) -> Box<dyn Evaluator> {
@@ -140,44 +126,12 @@ impl<B: Bits, const K: usize> Packing<B, K> {
             for (column, &letter) in line.iter().enumerate() {
                 let code = self.alphabet.codes[letter as usize % 128];
                 for (k, plane) in board.iter_mut().enumerate() {
-                    *plane = plane.or(&B::from(code >> k & 1).up(row * row_step + column * column_step));
+                    *plane = plane
+                        .or(&B::from(u64::from(code >> k & 1)).up(row * row_step + column * column_step));
                 }
             }
         }
         board
-    }
-
-    /// The least image of a region under the symmetries, moved to the corner, and whether it is negated.
-    #[inline(always)]
-    pub fn fold(&self, board: &Planes<B, K>, region: &B) -> (Planes<B, K>, bool) {
-        let geometry = &self.geometry;
-        let (corner, height, width) = geometry.bounds(region);
-        let upright: Planes<B, K> = array::from_fn(|k| board[k].and(region).down(corner));
-        let transforms = if height <= geometry.frame.stride { self.transforms } else { self.transforms & 15 };
-        let mut images: [Planes<B, K>; 8] = array::from_fn(|_| upright.clone());
-        for index in (1..8).filter(|index| transforms >> index & 1 == 1) {
-            let (height, width) = if index < 4 { (height, width) } else { (width, height) };
-            images[index] = array::from_fn(|k| match index {
-                4 => geometry.transpose(&images[0][k]),
-                2 | 6 => geometry.flip_columns(&images[index - 2][k], width),
-                _ => geometry.flip_rows(&images[index - 1][k], height),
-            });
-        }
-        let mut best = (upright, false);
-        for symmetry in self.symmetries.iter().filter(|symmetry| transforms >> symmetry.transform.0 & 1 == 1)
-        {
-            let mut image = images[symmetry.transform.0 % 8].clone();
-            if let Some((first, second)) = symmetry.swap {
-                let swapped = cells_with(&image, first).or(&cells_with(&image, second));
-                (0..K)
-                    .filter(|k| (first ^ second) >> k & 1 == 1)
-                    .for_each(|k| image[k] = image[k].xor(&swapped));
-            }
-            if image < best.0 {
-                best = (image, symmetry.negates);
-            }
-        }
-        best
     }
 }
 
@@ -199,15 +153,10 @@ impl<B: Bits, const K: usize, L: Logic<B, K>> Compiled for Packed<L, B, K> {
         self.logic.sensible_moves(&self.packing.geometry, board, player, visit);
     }
 
+    #[inline(always)]
     fn regions(&self, board: &Self::State, mut visit: impl FnMut(Self::State, bool)) {
         self.logic
             .split(&self.packing.geometry, board, |region| self.visit_folded(board, &region, &mut visit));
-    }
-
-    #[inline(always)]
-    fn pieces(&self, board: &Self::State, mut visit: impl FnMut(Self::State, bool)) {
-        self.logic
-            .pieces(&self.packing.geometry, board, |region| self.visit_folded(board, &region, &mut visit));
     }
 
     #[inline(always)]
@@ -244,8 +193,8 @@ impl<B: Bits, const K: usize, L: Logic<B, K>> Packed<L, B, K> {
     fn visit_folded(&self, board: &Planes<B, K>, region: &B, visit: &mut impl FnMut(Planes<B, K>, bool)) {
         let (image, is_negated) =
             match self.logic.compressed(&self.packing.geometry, &array::from_fn(|k| board[k].and(region))) {
-                Some(smaller) => self.packing.fold(&smaller, &present(&smaller)),
-                None => self.packing.fold(board, region),
+                Some(smaller) => self.packing.folding.fold(&smaller, &present(&smaller)),
+                None => self.packing.folding.fold(board, region),
             };
         visit(image, is_negated);
     }
@@ -254,6 +203,8 @@ impl<B: Bits, const K: usize, L: Logic<B, K>> Packed<L, B, K> {
 /// A table for one ruleset in one frame, with the width of its words hidden.
 pub trait Evaluator: Send + Sync {
     fn value(&self, engine: &Engine, grid: &Grid) -> Game;
+    /// For many boards in turn, on this thread alone.
+    fn valuer<'a>(&'a self, engine: &'a Engine) -> Box<dyn FnMut(&Grid) -> Game + 'a>;
     fn folded(&self, grid: &Grid) -> Position;
     /// Each region cut out of the board, neither turned nor reflected.
     fn regions(&self, grid: &Grid) -> Vec<Grid>;
@@ -262,6 +213,11 @@ pub trait Evaluator: Send + Sync {
 impl<B: Bits, const K: usize, L: Logic<B, K>> Evaluator for Arc<Table<Packed<L, B, K>>> {
     fn value(&self, engine: &Engine, grid: &Grid) -> Game {
         Table::value(self, engine, &self.rules.packing.pack(grid))
+    }
+
+    fn valuer<'a>(&'a self, engine: &'a Engine) -> Box<dyn FnMut(&Grid) -> Game + 'a> {
+        let mut walk = self.walk(engine, 0);
+        Box::new(move |grid| walk.root(&self.rules.packing.pack(grid)))
     }
 
     fn folded(&self, grid: &Grid) -> Position {
@@ -280,12 +236,4 @@ impl<B: Bits, const K: usize, L: Logic<B, K>> Evaluator for Arc<Table<Packed<L, 
         });
         regions
     }
-}
-
-/// The symmetries of a game whose rules prefer no direction and neither player, given the codes of their pieces.
-pub fn all_symmetries(left: u8, right: u8) -> Vec<Symmetry> {
-    let both = |transform| {
-        [None, Some((left, right))].map(|swap| Symmetry { transform, swap, negates: swap.is_some() })
-    };
-    (0..8).map(Transform).flat_map(both).skip(1).collect()
 }

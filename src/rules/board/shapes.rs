@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use super::folding::Symmetry;
 use super::geometry::{Frame, Transform};
 use super::grid::Grid;
-use super::packed::{Alphabet, Symmetry};
+use super::packed::Alphabet;
 use super::pattern::{Change, Rule};
 use crate::game::{PerPlayer, Player};
 use crate::limits::Budget;

@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 
 use super::Graph;
 use crate::error::{Error, Result};
-use crate::game::{Game, PerPlayer, Player};
+use crate::game::{Game, Player};
 use crate::limits::{Budget, with_stack};
 use crate::rules::bits::Bits;
 use crate::rules::board::stone;
@@ -96,8 +96,8 @@ impl<B: Bits> Rules<B> {
     }
 
     #[inline]
-    fn split(&self, open: &PerPlayer<B>, mut visit: impl FnMut(B)) {
-        let mut rest = open.0[0].or(&open.0[1]);
+    fn split(&self, open: &[B; 2], mut visit: impl FnMut(B)) {
+        let mut rest = open[0].or(&open[1]);
         while !rest.is_empty() {
             let mut region = B::single(rest.first());
             let mut frontier = region.clone();
@@ -105,10 +105,10 @@ impl<B: Bits> Rules<B> {
                 // An edge counts only if colouring one end could bar a move at the other.
                 let reached = Player::BOTH.map(|player| {
                     let around = frontier
-                        .and(&open[player])
+                        .and(&open[player as usize])
                         .members()
                         .fold(B::default(), |all, vertex| all.or(&self.neighbours[vertex]));
-                    around.and(&open[self.game.barred_by(player)])
+                    around.and(&open[self.game.barred_by(player) as usize])
                 });
                 frontier = reached[0].or(&reached[1]).without(&region);
                 region = region.or(&frontier);
@@ -150,13 +150,13 @@ fn extend_automorphism<B: Bits>(
 
 impl<B: Bits> Compiled for Rules<B> {
     /// The vertices that each player may colour.
-    type State = PerPlayer<B>;
+    type State = [B; 2];
 
     #[inline]
     fn moves(&self, open: &Self::State, player: Player, mut visit: impl FnMut(Self::State)) {
-        for vertex in open[player].members() {
-            let mut next = PerPlayer::from_fn(|player| open[player].without(&B::single(vertex)));
-            let barred = self.game.barred_by(player);
+        for vertex in open[player as usize].members() {
+            let mut next = open.each_ref().map(|open| open.without(&B::single(vertex)));
+            let barred = self.game.barred_by(player) as usize;
             next[barred] = next[barred].without(&self.neighbours[vertex]);
             visit(next);
         }
@@ -164,13 +164,12 @@ impl<B: Bits> Compiled for Rules<B> {
 
     fn regions(&self, open: &Self::State, mut visit: impl FnMut(Self::State, bool)) {
         self.split(open, |region| {
-            let own = open.0.each_ref().map(|open| open.and(&region));
+            let own = open.each_ref().map(|open| open.and(&region));
             let images = self.automorphisms.iter().map(|groups| {
                 let image_of = |set: &B| {
-                    groups
-                        .iter()
-                        .enumerate()
-                        .fold(B::default(), |all, (index, images)| all.or(&images[set.nibble(index)]))
+                    groups.iter().enumerate().fold(B::default(), |all, (index, images)| {
+                        all.or(&images[set.down(4 * index).low_word() as usize % 16])
+                    })
                 };
                 own.each_ref().map(image_of)
             });
@@ -178,7 +177,7 @@ impl<B: Bits> Compiled for Rules<B> {
                 if right < left { ([right, left], true) } else { ([left, right], false) }
             };
             let (least, is_negated) = images.map(ordered).fold(ordered(own.clone()), Ord::min);
-            visit(PerPlayer(least), is_negated);
+            visit(least, is_negated);
         });
     }
 
@@ -191,11 +190,11 @@ impl<B: Bits> Compiled for Rules<B> {
     }
 
     fn size(&self, open: &Self::State) -> usize {
-        open.0[0].or(&open.0[1]).count()
+        open[0].or(&open[1]).count()
     }
 
     fn describe(&self, open: &Self::State) -> String {
-        let [left, right] = open.0.each_ref().map(|open| open.members().collect::<Vec<_>>());
+        let [left, right] = open.each_ref().map(|open| open.members().collect::<Vec<_>>());
         format!(
             "the part of {} where Left may colour {left:?} and Right {right:?}",
             self.game.call(&self.graph, &[])
@@ -213,9 +212,9 @@ impl<B: Bits> Coloured<B> {
         (self.table.rules.game, &self.table.rules.graph, &self.marks)
     }
 
-    fn open(&self) -> PerPlayer<B> {
+    fn open(&self) -> [B; 2] {
         let rules = &self.table.rules;
-        PerPlayer::from_fn(|player| {
+        Player::BOTH.map(|player| {
             let is_barred = |vertex: usize| {
                 rules.neighbours[vertex]
                     .members()
@@ -247,7 +246,7 @@ impl<B: Bits> Hash for Coloured<B> {
 
 impl<B: Bits> Component for Coloured<B> {
     fn options(&self, _: &Engine, player: Player, visit: &mut dyn FnMut(Position)) {
-        for chosen in self.open()[player].members() {
+        for chosen in self.open()[player as usize].members() {
             visit(self.remarked(|vertex, mark| if vertex == chosen { stone(player) } else { mark }));
         }
     }

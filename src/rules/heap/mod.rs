@@ -154,7 +154,7 @@ pub struct Heap {
 
 impl Hash for Heap {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.size.hash(hasher);
+        (Arc::as_ptr(&self.game.shared), &self.size).hash(hasher);
     }
 }
 

@@ -11,7 +11,9 @@ use super::sequence::Entry;
 use crate::limits::Budget;
 
 /// Splits are searched this many at a time.
-const BLOCK: usize = 64;
+const BLOCK: usize = 128;
+/// The marks of this many totals are kept, as each move that splits meets a total once.
+const RECENT: usize = 8;
 /// With more than this share of rare heaps, searching for every value is faster.
 const RARE_SHARE: usize = 12;
 
@@ -30,6 +32,8 @@ pub struct SparseSpace {
     /// Those values, by parity, in order.
     classes: [Vec<u32>; 2],
     missing: Vec<u32>,
+    /// A number of counters, and the marks of its splits that have a rare side.
+    recent: [(usize, Vec<bool>); RECENT],
 }
 
 impl SparseSpace {
@@ -55,7 +59,11 @@ impl SparseSpace {
             }
             if digit & 4 != 0 {
                 has_splits = true;
-                mark_rare_splits(is_seen, &self.rare, &values[..rest], may_halve);
+                let (total, marks) = &mut self.recent[rest % RECENT];
+                if std::mem::replace(total, rest) != rest {
+                    mark_rare_splits(marks, &self.rare, &values[..rest], may_halve);
+                }
+                is_seen.iter_mut().zip(&*marks).for_each(|(is_seen, mark)| *is_seen |= mark);
             }
         }
         if !has_splits {
@@ -139,26 +147,29 @@ impl SparseSpace {
             (0..width as u32).filter(|value| (value & self.mask as u32).count_ones() % 2 == parity).collect()
         });
         (self.is_seen, self.missing) = (vec![false; width], vec![0; width]);
+        self.recent.fill((usize::MAX, self.is_seen.clone()));
         (self.rare, self.sorted, self.next_choice) = (Vec::new(), 0, 2 * values.len() + 64);
     }
 }
 
 /// Marks the values of the splits of `values.len()` counters that have a rare side.
-#[inline]
-fn mark_rare_splits<T: Entry>(is_seen: &mut [bool], rare: &[(u32, u32)], values: &[T], may_halve: bool) {
-    let Some(all_bits) = is_seen.len().checked_sub(1) else { return };
-    let had_zero = is_seen[0];
-    for &(heap, value) in rare {
-        let Some(other) = values.get(values.len().wrapping_sub(heap as usize)) else { break };
-        if heap as usize == values.len() {
-            break;
-        }
-        is_seen[(value as usize ^ other.index()) & all_bits] = true;
-    }
+#[inline(never)]
+fn mark_rare_splits<T: Entry>(marks: &mut [bool], rare: &[(u32, u32)], values: &[T], may_halve: bool) {
+    let Some(all_bits) = marks.len().checked_sub(1) else { return };
+    marks.fill(false);
+    let usable = if rare.last().is_none_or(|last| (last.0 as usize) < values.len()) {
+        rare.len()
+    } else {
+        rare.partition_point(|rare| (rare.0 as usize) < values.len())
+    };
+    let mut mark = |&(heap, value): &(u32, u32)| {
+        marks[(value as usize ^ values[values.len() - heap as usize].index()) & all_bits] = true
+    };
+    let (groups, rest) = rare[..usable].as_chunks::<4>();
+    groups.iter().for_each(|group| group.iter().for_each(&mut mark));
+    rest.iter().for_each(mark);
     // Equal halves sum to 0, so where they are not allowed, 0 is left to the search.
-    if !may_halve {
-        is_seen[0] = had_zero;
-    }
+    marks[0] &= may_halve;
 }
 
 /// Moves to the front, in order, those of `missing` that no split of `values.len()` counters has, and counts them.
