@@ -39,3 +39,9 @@ pub use render::Style;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;
+
+/// Runs the Rust examples in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/embedding.md")]
+struct Manual;

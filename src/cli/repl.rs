@@ -58,7 +58,7 @@ impl Repl<'_> {
         self.editor.set_names(names.map(str::to_owned));
         let mut entry = String::new();
         loop {
-            match self.editor.read(if entry.is_empty() { "> " } else { ". " })? {
+            match self.editor.read(if entry.is_empty() { "> " } else { "... " })? {
                 Input::Line(line) => entry += &line,
                 Input::Interrupt => entry.clear(),
                 Input::End if entry.is_empty() => return Ok(None),

@@ -1,0 +1,93 @@
+//! Both sides of each stated limit, with the address space limited too.
+
+use std::process::Command;
+
+use crate::support::{BINARY, Run, finish};
+
+fn run(options: &str, program: &str) -> Run {
+    let limit = if cfg!(target_os = "linux") { "ulimit -v 4000000;" } else { "" };
+    finish(Command::new("sh").args(["-c", &format!("{limit} exec \"$0\" {options}"), BINARY]), program.as_bytes())
+}
+
+#[test]
+fn what_is_within_a_limit_works_and_what_is_past_it_is_refused() {
+    let nested = |open: &str, close: &str, depth: usize| format!("{}0{}", open.repeat(depth), close.repeat(depth));
+    let countdown = "def f(n) = if n == 0 then 0 else f(n - 1) end";
+    let repeats = "ruleset R on board; left \"x(.)*(.)*(.)*o\" -> \"#(.)*(.)*(.)*#\"; end";
+    let sides: Vec<(String, &str, String)> = vec![
+        (nested("{", "|}", 20_000), "20000", "{".repeat(1_000_000)),
+        (nested("(", ")", 20_000), "0", nested("(", ")", 20_001)),
+        (nested("if true then ", " end", 10_000), "0", nested("if true then ", " end", 200_000)),
+        (format!("#{}\n1", " ".repeat((16 << 20) - 3)), "1", " ".repeat((16 << 20) + 1)),
+        (format!("{countdown}; f(99999)"), "0", format!("{countdown}; f(100000)")),
+        ("2 ^ (2 ^ 22 - 1) > 0".into(), "true", "3^(10^13)".into()),
+        ("1 / 3 ^ 10000 > 0".into(), "true", "1 / 3 ^ 20000".into()),
+        ("len([0] * (2 * 10 ^ 7))".into(), "20000000", "list(0..2 * 10 ^ 7)".into()),
+        ("len(\"ab\" * 2 ^ 27)".into(), "268435456", "\"ab\" * 10^13".into()),
+        ("cram(\".\" + \"#\" * 65535)".into(), "0", "cram(200000, 200000)".into()),
+        ("kind(path(4096))".into(), "graph", "path(4097)".into()),
+        ("kind(complete(362))".into(), "graph", "complete(363)".into()),
+        (format!("{repeats}; R(\"x\" + \".\" * 30 + \"o\")"), "1", format!("{repeats}; R(\".\" * 300)")),
+        ("len(left_options(nim(10 ^ 6)))".into(), "1000000", "left_options(nim(10 ^ 6 + 1))".into()),
+        ("grundy(kayles(2 ^ 30 + 1)) < 9".into(), "true", "grundys_game(2 ^ 30 + 1)".into()),
+        ("len(born_by(3))".into(), "1474", "born_by(4)".into()),
+        ("kind(game_graph(4999))".into(), "figure", "game_graph(5000)".into()),
+        ("ruleset C(n); left C(n - 1) if n > 0; end; C(200000)".into(), "200000", "ruleset C(n); left C(n + 1); end; C(0)".into()),
+        ("on > 10 ^ 5".into(), "true", "on > 10 ^ 12".into()),
+        ("misere_quotient(kayles, limit: 40).order".into(), "40", "misere_quotient(kayles, limit: 39)".into()),
+    ];
+    for (within, answer, past) in sides {
+        let (good, bad) = (run("", &within), run("", &past));
+        assert_eq!(good.out.trim(), answer, "{within:.100}: {:.300}", good.err);
+        assert!(bad.status == 1 && bad.err.contains("limit"), "{past:.100}: {} {:.300}", bad.status, bad.err);
+    }
+}
+
+#[test]
+fn long_and_deep_programs_work() {
+    let programs = [
+        (["*"; 100_001].join(" + "), "*"),
+        (format!("{}1", "-".repeat(100_000)), "1"),
+        ("p = 0; for n in 1..100000 do p = p + nim(n) end; p".into(), "*100000"),
+        ("g = *; for n in 2..5000 do g = {0 | g} + 0; g = if n == 3 then {1 | g} else g end end; [birthday(g) > 4900, parse(text(g)) == g, mean(g - g)]".into(), "[true, true, 0]"),
+        ("x = []; for n in 1..100000 do x = [x] end; [len(text(x)), len({x, x}), x == x]".into(), "[200002, 1, true]"),
+        ("xs = []; m = {:}; for n in 1..500000 do xs = xs + [n]; m[n] = n end; len(xs) + len(m)".into(), "1000000"),
+    ];
+    for (program, answer) in programs {
+        let run = run("", &program);
+        assert_eq!(run.out.trim(), answer, "{program:.100}: {:.300}", run.err);
+    }
+}
+
+const ENDLESS: [&str; 12] = [
+    "while true do end",
+    "count(n for n in 1..10 ^ 15)",
+    "domineering(9, 9)",
+    "outcome(amazons(\"x.....|......|......|.....o\"))",
+    "heat(domineering(5, 5) + domineering(3, 7), domineering(5, 4)) * 1000",
+    "sum(+-(2 ^ k) + {k | *} for k in 1..200)",
+    "x = [0]; for n in 1..100 do x = [x, x] end; {x}",
+    "misere_quotient(octal(\"0.07\"), 200, limit: 10 ^ 6)",
+    "periodicity(octal(\"0.007\"), limit: 10 ^ 9)",
+    "genus(kayles(500))",
+    "census(konane(b) for b in boards(6, 6))",
+    "fox_and_geese(\"...o....|........|........|........|........|........|........|x.x.x.x.\")",
+];
+
+#[test]
+fn every_long_loop_stops_at_the_time_limit() {
+    for program in ENDLESS {
+        let run = run("--time-limit 0.3", program);
+        assert!(run.status == 3 && run.err.contains("time limit"), "{program}: {} {}", run.status, run.err);
+    }
+}
+
+#[test]
+fn growing_memory_stops_at_its_limit() {
+    let programs = ["xs = []; while true do xs += [[len(xs)]] end", "genus(kayles(500))", "ruleset C(n); left C(n + 1); end; C(0)", "s = \"ab\"; while true do s += s end"];
+    for program in programs {
+        let run = run("--memory-limit 80M", program);
+        assert!(run.status == 3 && run.err.contains("memory limit"), "{program}: {} {}", run.status, run.err);
+    }
+    assert_eq!(run("", "[\"a\" * 10 ^ 8 + text(n) for n in 1..1000]").status, 3);
+}

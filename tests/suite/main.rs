@@ -1,0 +1,19 @@
+//! The integration tests. A `.cgt` file in `tests/programs` or `tests/errors` is a test too.
+
+mod cancelling;
+mod cases;
+mod command_line;
+mod cycles;
+mod files;
+mod fuzz;
+mod layers;
+mod laws;
+mod limits;
+mod manual;
+mod naive;
+mod programs;
+mod releases;
+mod rules;
+mod support;
+#[cfg(unix)]
+mod terminal;

@@ -1,0 +1,31 @@
+//! Scripts that assert their own results, and snapshots of what scripts and errors say.
+
+use crate::support::{files_in, path, succeeds, upstar};
+
+#[test]
+fn every_test_program_passes_its_assertions() {
+    for file in files_in("tests/programs", "cgt") {
+        assert!(std::fs::read_to_string(&file).unwrap().contains("assert "), "{file:?}");
+        succeeds(&path(""), &[file.to_str().unwrap()]);
+    }
+}
+
+#[test]
+fn scripts() {
+    insta::glob!(path("scripts"), "*.cgt", |file| {
+        insta::assert_snapshot!(succeeds(&path(""), &[file.to_str().unwrap()]));
+    });
+}
+
+/// Each paragraph of a file is a program that must fail.
+#[test]
+fn errors() {
+    insta::glob!(path("tests/errors"), "*.cgt", |file| {
+        let report = |program: &str| {
+            let run = upstar(&path("tests/errors"), &["-e", program.trim_end()]);
+            assert_eq!(run.status, 1, "{program}");
+            run.err
+        };
+        insta::assert_snapshot!(std::fs::read_to_string(file).unwrap().split("\n\n").map(report).collect::<Vec<_>>().join("\n"));
+    });
+}

@@ -1,0 +1,164 @@
+//! Random rulesets: every fast path against the plain one, and every theorem against search.
+
+use fastrand::Rng;
+use upstar::{ErrorKind, Session};
+
+use crate::support::{answer, holds, output, pick};
+
+fn letters(random: &mut Rng, from: &str, count: usize) -> String {
+    (0..count).map(|_| char::from(from.as_bytes()[random.usize(..from.len())])).collect()
+}
+
+fn random_rule(random: &mut Rng) -> [String; 4] {
+    let (length, cells) = (random.usize(1..=3), pick(random, &["xo.", "xo..", "xo.?#", "xo.ab"]));
+    let mut sides = [(); 2].map(|()| letters(random, cells, length));
+    let mut directions = &["east", "west", "north", "horizontal", "vertical", "orthogonal", "diagonal", "southeast", "orthogonal, diagonal"][..];
+    match random.u8(..6) {
+        0 => {
+            let length = random.usize(1..=2);
+            sides.iter_mut().for_each(|side| side.insert_str(1, &format!("({})*", letters(random, cells, length))));
+        }
+        1 => {
+            sides.iter_mut().for_each(|side| *side += &format!("|{}", letters(random, cells, length)));
+            directions = &directions[..6];
+        }
+        _ => {}
+    }
+    let [before, after] = sides;
+    [pick(random, &["", "", "", "", "forced"]).to_owned(), before, after, pick(random, directions).to_owned()]
+}
+
+/// Often with a mirrored copy of each rule, so that there are symmetries to find.
+fn random_ruleset(random: &mut Rng) -> String {
+    let swapped = |text: &str| text.replace('x', "_").replace('o', "x").replace('_', "o");
+    let is_mirrored = random.bool();
+    let clause = |_| {
+        let [forced, before, after, along] = random_rule(random);
+        let clause = |mover, before: &str, after: &str| format!("{mover} {forced} \"{before}\" -> \"{after}\" along {along}\n");
+        match is_mirrored {
+            true => clause("left", &before, &after) + &clause("right", &swapped(&before), &swapped(&after)),
+            false => clause(pick(random, &["left", "right", "both"]), &before, &after),
+        }
+    };
+    format!("ruleset R on board\n{}end", (0..if is_mirrored { 2 } else { 3 }).map(clause).collect::<String>())
+}
+
+#[test]
+fn compiled_boards_agree_with_whole_board_search() {
+    let (mut random, mut compared) = (Rng::with_seed(1), 0);
+    for _ in 0..500 {
+        let (session, ruleset) = (&mut Session::new(), random_ruleset(&mut random));
+        answer(session, &ruleset);
+        session.engine().set_limits(upstar::Limits::default().steps(300_000));
+        for (rows, columns) in [(1, 7), (2, 3), (3, 3), (4, 2)] {
+            let lines: Vec<String> = (0..rows).map(|_| letters(&mut random, "xxoo...#", columns)).collect();
+            // Absent cells around it make the same game need two words, or many.
+            let padded = |width: usize| lines.iter().map(|line| format!("{line:_<width$}")).collect::<Vec<_>>().join("|");
+            let boards = format!("{:?}", [0, 30, 70].map(padded));
+            let program = format!(
+                "bs = {boards}; p = R(bs[0])
+                 found = [test_claim(R, [bs[0]], b -> x) for x in [R(b) for b in bs] + [sum(regions(p))]]
+                 all(f.held == 1 for f in found) and outcome(p, search: true) == outcome(value(p))"
+            );
+            match output(session, &program) {
+                Err(error) if matches!(error.kind(), ErrorKind::Cycle | ErrorKind::StepLimit) => {}
+                result => {
+                    assert_eq!(result.unwrap(), "true", "{ruleset}\n{boards}");
+                    compared += 1;
+                }
+            }
+        }
+    }
+    assert!(compared > 800, "only {compared} boards had no cycle");
+}
+
+fn random_code(random: &mut Rng, digits: &str) -> String {
+    let length = random.usize(1..=3);
+    format!("{}.{}", pick(random, &["0", "0", "0", "4"]), letters(random, digits, length))
+}
+
+#[test]
+fn heap_sequences_agree_with_the_mex_rule() {
+    let (session, mut random) = (&mut Session::new(), Rng::with_seed(2));
+    let rulesets = (0..60).map(|round| match round % 4 {
+        0 => (format!("hexadecimal(\"{}\")", random_code(&mut random, "0123456789ABCDEF")), 40),
+        1 => (format!("all_but({{{}, {}, {}}})", random.u8(1..9), random.u8(1..15), random.u8(1..30)), 250),
+        2 => (format!("octal(\"{}[{}]\")", random_code(&mut random, "01234567"), letters(&mut random, "0137", 2)), 40),
+        _ => (format!("octal(\"{}\")", random_code(&mut random, "01234567")), 250),
+    });
+    for (ruleset, largest) in rulesets {
+        let plain = "ruleset Plain(n); both sum(Plain(parameters(part)[0]) for part in parts(option)) for option in left_options(R(n)); end";
+        holds(session, &format!("R = {ruleset}; {plain}; grundy_values(R, {largest}) == grundy_values(Plain, {largest})"));
+    }
+}
+
+#[test]
+fn the_sparse_space_agrees_with_the_mex_rule() {
+    let session = &mut Session::new();
+    for code in ["0.6", "0.16", "0.56", "0.127", "0.376", "0.354", "0.106", "0.644", "4.045", "0.014", "0.007", "grundy"] {
+        let digits: Vec<usize> = code.chars().filter_map(|digit| digit.to_digit(8)).map(|digit| digit as usize).collect();
+        let mut values: Vec<usize> = Vec::new();
+        for heap in 0..9000 {
+            let mut is_seen = [false; 4096];
+            for (take, &digit) in (if digits.is_empty() { &[4][..] } else { &digits }).iter().enumerate().take(heap + 1) {
+                let rest = heap - take;
+                if digit & if rest == 0 { 1 } else { 2 } != 0 {
+                    is_seen[if rest == 0 { 0 } else { values[rest] }] = true;
+                }
+                let splits = (1..=rest / 2).filter(|first| digit & 4 != 0 && (!digits.is_empty() || 2 * first != rest));
+                splits.for_each(|first| is_seen[values[first] ^ values[rest - first]] = true);
+            }
+            values.push(is_seen.iter().position(|is_seen| !is_seen).unwrap());
+        }
+        let ruleset = if digits.is_empty() { "grundys_game".to_owned() } else { format!("octal(\"{code}\")") };
+        assert!(answer(session, &format!("grundy_values({ruleset}, 8999)")) == format!("{values:?}"), "{code}");
+    }
+}
+
+#[test]
+fn compound_theorems_and_their_moves_agree_with_search() {
+    let (session, mut random) = (&mut Session::new(), Rng::with_seed(3));
+    for _ in 0..150 {
+        let part = |_| match random.u8(..6) {
+            0 => format!("nim({})", random.u8(..5)),
+            1 => format!("toads_and_frogs(\"{}\")", letters(&mut random, "tf..", 5)),
+            2 => format!("subtraction({{{}}}, {{{}, 3}})({})", random.u8(1..3), random.u8(1..3), random.u8(..7)),
+            _ => format!("octal(\"{}\")({})", random_code(&mut random, "01234567"), random.u8(..7)),
+        };
+        let parts = (0..3).map(part).collect::<Vec<_>>().join(", ");
+        let program = format!(
+            "compounds = [disjunctive, diminished_disjunctive, conjunctive, continued_conjunctive, selective, shortened_selective]
+             for c in [f([{parts}][0..k]) for f in compounds for k in 0..2] do
+               for misere, first in [[false, \"L\"], [false, \"R\"], [true, \"L\"], [true, \"R\"]] do
+                 assert winner(c, first, misere: misere) == winner(c, first, misere: misere, search: true), c
+                 found, searched = winning_move(c, first, misere: misere), winning_moves(c, first, misere: misere, search: true)
+                 assert if found == none then searched == [] else found.result in {{m.result for m in searched}} end, c
+               end
+             end"
+        );
+        answer(session, &program);
+    }
+}
+
+#[test]
+fn quotients_and_misere_values_agree_with_search() {
+    let (session, mut random, mut checked) = (&mut Session::new(), Rng::with_seed(4), 0);
+    for _ in 0..60 {
+        let program = format!(
+            "R = octal(\"{}\"); q = misere_quotient(R, 7); c = coalition_quotient(R, 7)
+             for p in [sum(R(n) for n in heaps) for heaps in sample(multisets(0..7, 4), 25)] do
+               searched = misere_outcome(p, search: true)
+               assert misere_outcome(p, quotient: q) == misere_outcome(p) == misere_outcome(misere_value(p), search: true) == searched
+               assert misere_outcome(p + nim(misere_grundy(p)), search: true) == \"P\"
+               assert genus(p) == genus(misere_value(p)) and parse(text(misere_value(p))) == misere_value(p)
+               assert coalition_outcome(p, quotient: c) == coalition_outcome(p)
+             end",
+            random_code(&mut random, "01234567")
+        );
+        match output(session, &program) {
+            Err(error) if error.message().contains("last heap verified") => {}
+            result => checked += result.map(|_| 1).unwrap_or_else(|error| panic!("{program}\n{error}")),
+        }
+    }
+    assert!(checked > 50);
+}
