@@ -13,18 +13,27 @@ impl Ruleset for Chomp {
 
     fn options(&self, rows: &Vec<i64>, _: Player) -> Vec<Vec<Vec<i64>>> {
         let bite = |row: usize, column: i64| {
-            let lengths = rows.iter().enumerate().map(|(index, &length)| if index < row { length } else { length.min(column) });
+            let lengths = rows
+                .iter()
+                .enumerate()
+                .map(|(index, &length)| if index < row { length } else { length.min(column) });
             lengths.filter(|&length| length > 0).collect()
         };
-        let squares = rows.iter().enumerate().flat_map(|(row, &length)| (0..length).map(move |column| (row, column)));
+        let squares =
+            rows.iter().enumerate().flat_map(|(row, &length)| (0..length).map(move |column| (row, column)));
         squares.skip(1).map(|(row, column)| vec![bite(row, column)]).collect()
     }
 
     fn position(&self, arguments: &[Value]) -> Result<Vec<i64>> {
         let [rows] = arguments else { return Err(Error::new("`chomp` takes a list of the rows' lengths")) };
         let rows: Vec<i64> = rows.to_vec()?.iter().map(Value::to_i64).collect::<Result<_>>()?;
-        let is_bar = rows.is_sorted_by(|upper, lower| upper >= lower) && rows.iter().all(|length| (1..=100).contains(length));
-        if is_bar { Ok(rows) } else { Err(Error::new("the rows have 1 to 100 squares, and none is longer than the one above")) }
+        let is_bar = rows.is_sorted_by(|upper, lower| upper >= lower)
+            && rows.iter().all(|length| (1..=100).contains(length));
+        if is_bar {
+            Ok(rows)
+        } else {
+            Err(Error::new("the rows have 1 to 100 squares, and none is longer than the one above"))
+        }
     }
 
     fn arguments(&self, rows: &Vec<i64>) -> Vec<Value> {

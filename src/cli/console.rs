@@ -183,6 +183,13 @@ impl Console {
             text = text
                 .lines()
                 .filter(|line| !line.trim().is_empty() && !line.contains("Advice:"))
+                .map(|line| {
+                    if line.starts_with("  error:") || line.starts_with("  note:") {
+                        line.trim_start()
+                    } else {
+                        line
+                    }
+                })
                 .collect::<Vec<_>>()
                 .join("\n");
         }

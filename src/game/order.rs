@@ -80,7 +80,13 @@ impl Store {
 
     /// Whether `game`, whose cuts are at hand, is no better than `other` for `player`.
     #[inline(always)]
-    pub(super) fn leq_with_cuts(&self, game: Game, cuts: PerPlayer<Cut>, other: Game, player: Player) -> bool {
+    pub(super) fn leq_with_cuts(
+        &self,
+        game: Game,
+        cuts: PerPlayer<Cut>,
+        other: Game,
+        player: Player,
+    ) -> bool {
         let (low_cuts, high_cuts) = player.ascending(cuts, self.node(other).cuts());
         let (low, high) = player.ascending(game, other);
         leq_by_cuts(low_cuts, high_cuts).unwrap_or_else(|| low == high || self.leq_past_cuts(low, high))

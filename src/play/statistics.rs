@@ -185,7 +185,7 @@ pub fn timing(
         let sum = if first.is_some() {
             tree.sum(engine, position)
         } else {
-            tree.impartial_sum(engine, position, "without `first:`, this")
+            tree.impartial_sum(engine, position, "a length of play with no `first:`")
         };
         let first = first.filter(|_| !position.traits(&engine.store).is_impartial);
         statistics.timings[kind as usize][usize::from(is_misere)].at(engine, tree, sum, first, &rule)

@@ -4,10 +4,12 @@ use std::hash::Hash;
 
 use num_bigint::BigUint;
 
-pub trait Bits: Clone + Default + From<u64> + Ord + Hash + Send + Sync + 'static {
+pub trait Bits: Clone + Default + Ord + Hash + Send + Sync + 'static {
     /// How many members it can have, or 0 if there is no bound.
     const WIDTH: usize;
 
+    /// The members of a word that fit.
+    fn from_word(word: u64) -> Self;
     fn single(index: usize) -> Self;
     fn and(&self, other: &Self) -> Self;
     fn or(&self, other: &Self) -> Self;
@@ -97,10 +99,14 @@ pub trait Bits: Clone + Default + From<u64> + Ord + Hash + Send + Sync + 'static
 }
 
 macro_rules! bits {
-    ($word:ty, $width:literal, $set:ident, $first:expr, $last:expr, $low:expr) => {
+    ($word:ty, $width:literal, $set:ident, $first:expr, $last:expr, $low:expr, $from:expr) => {
         impl Bits for $word {
             const WIDTH: usize = $width;
 
+            #[inline(always)]
+            fn from_word($set: u64) -> Self {
+                $from
+            }
             #[inline(always)]
             fn single(index: usize) -> Self {
                 <$word>::from(1_u8) << index
@@ -152,13 +158,15 @@ macro_rules! bits {
     };
 }
 
-bits!(u64, 64, set, set.trailing_zeros(), 63 - set.leading_zeros(), *set);
-bits!(u128, 128, set, set.trailing_zeros(), 127 - set.leading_zeros(), *set as u64);
+bits!(u32, 32, set, set.trailing_zeros(), 31 - set.leading_zeros(), u64::from(*set), set as u32);
+bits!(u64, 64, set, set.trailing_zeros(), 63 - set.leading_zeros(), *set, set);
+bits!(u128, 128, set, set.trailing_zeros(), 127 - set.leading_zeros(), *set as u64, set.into());
 bits!(
     BigUint,
     0,
     set,
     set.trailing_zeros().unwrap_or(0),
     set.bits() - 1,
-    set.iter_u64_digits().next().unwrap_or(0)
+    set.iter_u64_digits().next().unwrap_or(0),
+    set.into()
 );

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::evaluate::symmetric_value;
-use super::memo::{Key, Memo, Reader};
+use super::memo::{Key, Memo, Reader, Recent};
 use super::{Component, Engine, Part, Position, Traits, cycle_error};
 use crate::game::{Draft, Game, Player, Store};
 use crate::limits::{attempt, halt, hash_of, size, with_stack};
@@ -29,7 +29,7 @@ pub trait Compiled: Send + Sync + 'static {
         self.moves(state, player, visit);
     }
 
-    /// Whether it pays to remember whole positions as well as their regions.
+    /// Whether it pays to remember recent whole positions as well as their regions.
     fn is_costly_to_split(&self) -> bool;
 
     fn traits(&self) -> Traits;
@@ -64,7 +64,15 @@ impl<C: Compiled> Table<C> {
     }
 
     pub fn walk<'a>(self: &'a Arc<Self>, engine: &'a Engine, worker: usize) -> Walk<'a, C> {
-        Walk { table: self, engine, values: self.values.reader(), worker, options: Vec::new(), regions: Vec::new() }
+        Walk {
+            table: self,
+            engine,
+            values: self.values.reader(),
+            worker,
+            options: Vec::new(),
+            regions: Vec::new(),
+            recent: Recent::default(),
+        }
     }
 
     pub fn value(self: &Arc<Self>, engine: &Engine, state: &C::State) -> Game {
@@ -108,6 +116,8 @@ pub struct Walk<'a, C: Compiled> {
     /// The options of every position on the line of play, and the regions of those that are not yet valued.
     options: Vec<Pending<C::State>>,
     regions: Vec<(C::State, bool)>,
+    /// The values of whole options, which saves splitting them again.
+    recent: Recent<C::State>,
 }
 
 struct Pending<S> {
@@ -166,7 +176,9 @@ impl<C: Compiled> Walk<'_, C> {
     fn list_options(&mut self, state: &C::State, players: &[Player]) {
         let (rules, first, first_region) = (&self.table.rules, self.options.len(), self.regions.len());
         for &player in players {
-            rules.sensible_moves(state, player, |state| self.options.push(Pending { state, player, value: None, regions_end: 0 }));
+            rules.sensible_moves(state, player, |state| {
+                self.options.push(Pending { state, player, value: None, regions_end: 0 })
+            });
         }
         let options = &mut self.options[first..];
         self.engine.store.budget.charge(options.len());
@@ -174,8 +186,7 @@ impl<C: Compiled> Walk<'_, C> {
             options.rotate_left(hash_of(&(self.worker, state)) as usize % options.len());
         }
         if rules.is_costly_to_split() {
-            options.iter().for_each(|option| self.values.fetch(&option.state));
-            options.iter_mut().for_each(|option| option.value = self.values.get(&option.state));
+            options.iter_mut().for_each(|option| option.value = self.recent.get(&option.state));
         }
         for index in first..self.options.len() {
             if self.options[index].value.is_none() {
@@ -189,16 +200,17 @@ impl<C: Compiled> Walk<'_, C> {
     #[inline(never)]
     fn by_options(&mut self, state: &C::State, trail: &Trail<C::State>) -> Game {
         let (rules, store) = (&self.table.rules, &self.engine.store);
-        let (first, first_region, is_impartial) = (self.options.len(), self.regions.len(), rules.traits().is_impartial);
+        let (first, first_region, is_impartial) =
+            (self.options.len(), self.regions.len(), rules.traits().is_impartial);
         self.list_options(state, &Player::BOTH[..if is_impartial { 1 } else { 2 }]);
         let mut start = first_region;
         for index in first..self.options.len() {
             let regions = start..self.options[index].regions_end as usize;
             start = regions.end;
             if self.options[index].value.is_none() {
-                let (value, whole) = (self.sum(regions.clone(), trail), &self.options[index].state);
-                if rules.is_costly_to_split() && !self.regions[regions].iter().any(|region| region.0 == *whole) {
-                    self.values.insert(&store.budget, whole.clone(), value);
+                let value = self.sum(regions, trail);
+                if rules.is_costly_to_split() {
+                    self.recent.insert(self.options[index].state.clone(), value);
                 }
                 self.options[index].value = Some(value);
             }

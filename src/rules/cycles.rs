@@ -1,5 +1,7 @@
 //! Positions that can repeat: their graph, and what is read from it.
 
+use std::collections::BTreeSet;
+
 use indexmap::IndexSet;
 
 use super::{Component, Engine, Position};
@@ -117,15 +119,37 @@ impl PositionGraph<()> {
         Races { positions: self.positions, distances }
     }
 
-    /// `None` unless the players have the same moves everywhere.
+    /// `None` unless the players have the same moves everywhere, to positions that are alike.
     pub fn smith_value(&self, engine: &Engine) -> Option<SmithValue> {
-        let options = |vertex: &Vertex<()>| {
-            let [left, right] =
-                vertex.0.each_ref().map(|side| side.iter().filter_map(Link::vertex).collect::<IndexSet<_>>());
-            (left == right).then(|| left.into_iter().collect())
+        let budget = &engine.store.budget;
+        let moves = |vertex: &Vertex<()>, classes: &[usize]| {
+            vertex.0.each_ref().map(|side| {
+                side.iter().filter_map(Link::vertex).map(|next| classes[next]).collect::<BTreeSet<_>>()
+            })
         };
-        let options: Vec<Vec<usize>> = self.vertices.iter().map(options).collect::<Option<_>>()?;
-        Some(smith_values(&engine.store.budget, &options).swap_remove(0))
+        let is_impartial = |classes: &[usize]| {
+            self.vertices.iter().map(|vertex| moves(vertex, classes)).all(|[left, right]| left == right)
+        };
+        let themselves: Vec<usize> = (0..self.vertices.len()).collect();
+        // A form may spell one position twice, so classes are refined until their moves tell them apart.
+        let (mut classes, mut count) =
+            (if is_impartial(&themselves) { themselves.clone() } else { vec![0; themselves.len()] }, 0);
+        while is_impartial(&classes) {
+            budget.charge(classes.len());
+            let mut finer = IndexSet::new();
+            classes = self
+                .vertices
+                .iter()
+                .zip(&classes)
+                .map(|(vertex, &class)| finer.insert_full((class, moves(vertex, &classes))).0)
+                .collect();
+            if std::mem::replace(&mut count, finer.len()) == finer.len() {
+                let options: Vec<Vec<usize>> =
+                    finer.into_iter().map(|(_, [left, _])| left.into_iter().collect()).collect();
+                return Some(smith_values(budget, &options).swap_remove(0));
+            }
+        }
+        None
     }
 }
 

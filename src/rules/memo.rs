@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 
 use super::bits::Bits;
 use crate::game::Game;
-use crate::limits::{Budget, Cache, Shed};
+use crate::limits::{Budget, Cache, Shed, hash_of};
 
 const FIRST_SLOTS: usize = 1 << 8;
 const EMPTY: u32 = 0;
@@ -20,7 +20,7 @@ const BEING_WRITTEN: u32 = u32::MAX;
 
 /// A position as sets of bits.
 pub trait Key: Clone + Eq + Hash + Send + Sync + 'static {
-    /// How many 32-bit words it takes, or 0 if there is no bound.
+    /// How many 32-bit words it takes, which is even, or 0 if there is no bound.
     const WORDS: usize;
 
     fn word(&self, index: usize) -> u32;
@@ -195,5 +195,43 @@ impl<K: Key> Reader<'_, K> {
             std::mem::replace(&mut *current, next).is_retired.store(true, Relaxed);
         }
         self.slab = current.clone();
+    }
+}
+
+/// One thread's latest entries, few enough to stay near the processor. It grows as it is used.
+pub struct Recent<K> {
+    /// Keys with the ids of their values, or 0.
+    slots: Vec<(K, u32)>,
+    written: usize,
+}
+
+impl<K> Default for Recent<K> {
+    fn default() -> Self {
+        Recent { slots: Vec::new(), written: 0 }
+    }
+}
+
+impl<K: Key> Recent<K> {
+    const MOST_SLOTS: usize = if K::WORDS == 0 { 1 << 11 } else { 1 << 17 };
+
+    #[inline(always)]
+    fn place(&self, key: &K) -> usize {
+        hash_of(key) as usize & self.slots.len().wrapping_sub(1)
+    }
+
+    #[inline(always)]
+    pub fn get(&self, key: &K) -> Option<Game> {
+        let (kept, id) = self.slots.get(self.place(key))?;
+        Game::from_id(std::hint::select_unpredictable(kept == key, *id, EMPTY))
+    }
+
+    #[inline(always)]
+    pub fn insert(&mut self, key: K, value: Game) {
+        self.written += 1;
+        if self.written > self.slots.len() / 2 && self.slots.len() < Self::MOST_SLOTS {
+            self.slots = vec![(key.clone(), EMPTY); (8 * self.slots.len()).max(32)];
+        }
+        let place = self.place(&key);
+        self.slots[place] = (key, value.id());
     }
 }

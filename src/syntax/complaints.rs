@@ -68,10 +68,10 @@ pub fn explain(builder: &Builder, error: &pest::error::Error<Rule>) -> Error {
                 ":" if expected.contains("`then`") || expected.contains("`do`") => {
                     error.with_help("blocks are written `if … then … end` and `for … do … end`")
                 }
-                "=" => error.with_help("to compare, write `==`"),
+                "=" if !expected.contains("->") => error.with_help("to compare, write `==`"),
                 "if" | "else" => error.with_help("a choice is written `if condition then a else b end`"),
                 _ if builder.text[..start].trim_end().ends_with(['*', '^']) && expected.contains("operator") => {
-                    error.with_help("a `*` or `^` glued to a numeral is a star or an up; to multiply or raise, put a space on both sides")
+                    error.with_help("this `*` or `^` is part of a value; to multiply or raise, put a space on both sides, and to add, write `^ + *n`")
                 }
                 _ => error,
             }

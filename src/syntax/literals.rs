@@ -32,7 +32,7 @@ impl Builder<'_> {
     /// A literal as the sum of its parts. If `is_negated`, a minus in front belongs to its number.
     pub fn literal(&mut self, pair: Pair, is_negated: bool) -> Result<Expr> {
         let span = self.span(&pair);
-        self.check_star(span, &pair)?;
+        self.warn_of_star(span, &pair);
         let mut total: Option<Expr> = None;
         for part in parts(pair) {
             let term = match part.as_rule() {
@@ -142,16 +142,10 @@ impl Builder<'_> {
         }
     }
 
-    /// Warns of `2*3`, and refuses `^*n`.
-    fn check_star(&mut self, span: Span, pair: &Pair) -> Result<()> {
-        let (text, after) = (self.text_of(span), &self.text[span.end as usize..]);
+    /// `2*3` is a game, but looks like a product.
+    fn warn_of_star(&mut self, span: Span, pair: &Pair) {
+        let text = self.text_of(span);
         let rules: Vec<Rule> = parts(pair.clone()).map(|part| part.as_rule()).collect();
-        if let Some(before) = text.strip_suffix('*').filter(|before| !before.is_empty())
-            && after.starts_with(|letter: char| letter.is_alphabetic() || letter == '(')
-        {
-            return Err(syntax_error(span, format!("`{text}` followed by more could be a sum or a product"))
-                .with_help(format!("add spaces: `{before} + *n` or `{before} * n`")));
-        }
         if let ([Rule::numeral | Rule::fraction, Rule::star], Some((number, size))) =
             (&rules[..], text.split_once('*'))
             && !size.is_empty()
@@ -161,7 +155,6 @@ impl Builder<'_> {
             self.warnings.push(Error::of(ErrorKind::Warning, message).at(span));
             self.lookalikes.push((span, text.to_owned()));
         }
-        Ok(())
     }
 
     /// The number and the digits of a text such as `2^3`, which CGSuite prints for 2 + 3·↑.

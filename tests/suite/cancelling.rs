@@ -61,13 +61,16 @@ fn cancelling_the_workers_leaves_no_wrong_entry() {
     let (session, mut random) = (&mut fresh(), Rng::with_seed(2));
     session.engine().set_threads(3);
     for _ in 0..20 {
-        let (canceller, delay) = (session.engine().canceller(), std::time::Duration::from_micros(random.u64(..20_000)));
+        let (canceller, delay) =
+            (session.engine().canceller(), std::time::Duration::from_micros(random.u64(..20_000)));
         std::thread::scope(|scope| {
             scope.spawn(|| {
                 std::thread::sleep(delay);
                 canceller.cancel();
             });
-            assert!(output(session, question).err().is_none_or(|error| error.kind() == ErrorKind::Interrupted));
+            assert!(
+                output(session, question).err().is_none_or(|error| error.kind() == ErrorKind::Interrupted)
+            );
         });
     }
     assert_eq!(answer(session, question), answer(&mut fresh(), question));

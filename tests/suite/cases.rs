@@ -11,7 +11,9 @@ fn every_case_holds() {
             let session = &mut Session::new();
             match line.split('\t').collect::<Vec<_>>()[..] {
                 ["text", program, expected] => assert_eq!(answer(session, program), expected, "{program}"),
-                ["same", program, expected] => assert_eq!(answer(session, program), answer(&mut Session::new(), expected), "{program}"),
+                ["same", program, expected] => {
+                    assert_eq!(answer(session, program), answer(&mut Session::new(), expected), "{program}")
+                }
                 ["equal", program, expected] => holds(session, &format!("({program}) == ({expected})")),
                 ["error", program, expected] => {
                     let error = output(session, program).unwrap_err();

@@ -22,7 +22,11 @@ fn exit_statuses() {
     ];
     for (arguments, status) in cases {
         let run = upstar(&path(""), arguments);
-        assert_eq!((run.status, run.err.is_empty(), run.out.is_empty()), (status, status == 0, status != 0), "{arguments:?}");
+        assert_eq!(
+            (run.status, run.err.is_empty(), run.out.is_empty()),
+            (status, status == 0, status != 0),
+            "{arguments:?}"
+        );
     }
 }
 
@@ -44,15 +48,27 @@ fn a_warning_is_one_line_and_no_result() {
 #[test]
 fn json_has_one_object_for_each_thing_said() {
     let run = upstar(&path(""), &["--json", "-e", "print(1); 3/4; 1/0"]);
-    let objects: Vec<Value> = run.out.lines().chain(run.err.lines()).map(|line| serde_json::from_str(line).unwrap()).collect();
+    let objects: Vec<Value> =
+        run.out.lines().chain(run.err.lines()).map(|line| serde_json::from_str(line).unwrap()).collect();
     assert_eq!(objects[0], json!({"version": 1, "type": "print", "text": "1"}));
-    assert_eq!(objects[1], json!({"version": 1, "type": "result", "kind": "number", "text": "3/4", "games": [], "value": {"number": "3/4"}}));
-    assert_eq!((&objects[2]["type"], &objects[2]["place"]["column"], objects.len()), (&json!("error"), &json!(16), 3));
+    assert_eq!(
+        objects[1],
+        json!({"version": 1, "type": "result", "kind": "number", "text": "3/4", "games": [], "value": {"number": "3/4"}})
+    );
+    assert_eq!(
+        (&objects[2]["type"], &objects[2]["place"]["column"], objects.len()),
+        (&json!("error"), &json!(16), 3)
+    );
 }
 
 #[test]
 fn a_closed_pipe_ends_quietly() {
-    let mut child = Command::new(BINARY).args(["-e", "while true do print(*) end"]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = Command::new(BINARY)
+        .args(["-e", "while true do print(*) end"])
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
     let done = child.wait_with_output().unwrap();
     assert_eq!((done.status.code(), done.stderr.len()), (Some(0), 0));
@@ -68,7 +84,8 @@ fn output_does_not_depend_on_the_threads() {
         "census(*(1000 // (n % 50) // 100) for n in 1..200)",
     ];
     for program in programs {
-        let [one, three] = ["1", "3"].map(|threads| upstar(&path(""), &["--threads", threads, "-e", program]));
+        let [one, three] =
+            ["1", "3"].map(|threads| upstar(&path(""), &["--threads", threads, "-e", program]));
         assert_eq!((one.status, one.out, one.err), (three.status, three.out, three.err), "{program}");
     }
 }
@@ -76,7 +93,10 @@ fn output_does_not_depend_on_the_threads() {
 #[test]
 fn the_program_carries_its_documents() {
     let elsewhere = tempfile::tempdir().unwrap();
-    assert_eq!(succeeds(elsewhere.path(), &["--example", "tour"]), std::fs::read_to_string(path("scripts/tour.cgt")).unwrap());
+    assert_eq!(
+        succeeds(elsewhere.path(), &["--example", "tour"]),
+        std::fs::read_to_string(path("scripts/tour.cgt")).unwrap()
+    );
     assert!(succeeds(elsewhere.path(), &["--completions", "bash"]).contains("--time-limit"));
     assert!(succeeds(elsewhere.path(), &["--man"]).contains(".TH upstar"));
 }

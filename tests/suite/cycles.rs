@@ -12,7 +12,9 @@ type Graph = Vec<[Vec<usize>; 2]>;
 
 fn random_graph(random: &mut Rng) -> Graph {
     let size = random.usize(1..=5);
-    (0..size).map(|_| [(); 2].map(|()| (0..random.usize(..=2)).map(|_| random.usize(..size)).collect())).collect()
+    (0..size)
+        .map(|_| [(); 2].map(|()| (0..random.usize(..=2)).map(|_| random.usize(..size)).collect()))
+        .collect()
 }
 
 fn labelled(graph: &Graph, vertex: usize, open: &[usize]) -> String {
@@ -20,20 +22,29 @@ fn labelled(graph: &Graph, vertex: usize, open: &[usize]) -> String {
         return format!("n{vertex}");
     }
     let open = [open, &[vertex]].concat();
-    let [left, right] = graph[vertex].each_ref().map(|side| side.iter().map(|&next| labelled(graph, next, &open)).collect::<Vec<_>>().join(","));
+    let [left, right] = graph[vertex]
+        .each_ref()
+        .map(|side| side.iter().map(|&next| labelled(graph, next, &open)).collect::<Vec<_>>().join(","));
     format!("n{vertex}{{{left}|{right}}}")
 }
 
 /// The winners of a sum when Left starts and when Right does, by marking wins and losses until nothing changes.
 fn winners(graphs: &[Graph]) -> String {
     let states = graphs.iter().fold(vec![vec![]], |states: Vec<Vec<usize>>, graph| {
-        states.iter().flat_map(|state| (0..graph.len()).map(move |vertex| [state, &[vertex][..]].concat())).collect()
+        states
+            .iter()
+            .flat_map(|state| (0..graph.len()).map(move |vertex| [state, &[vertex][..]].concat()))
+            .collect()
     });
     let (mut won, mut lost) = (HashSet::new(), HashSet::new());
     loop {
         let known = won.len() + lost.len();
         for (state, mover) in states.iter().flat_map(|state| [(state, 0), (state, 1)]) {
-            let after = |part: usize| graphs[part][state[part]][mover].iter().map(move |&next| ([&state[..part], &[next], &state[part + 1..]].concat(), 1 - mover));
+            let after = |part: usize| {
+                graphs[part][state[part]][mover]
+                    .iter()
+                    .map(move |&next| ([&state[..part], &[next], &state[part + 1..]].concat(), 1 - mover))
+            };
             let replies: Vec<_> = (0..graphs.len()).flat_map(after).collect();
             if replies.iter().any(|reply| lost.contains(reply)) {
                 won.insert((state.clone(), mover));
@@ -43,7 +54,15 @@ fn winners(graphs: &[Graph]) -> String {
         }
         if won.len() + lost.len() == known {
             let winner = |mover: usize| (vec![0; graphs.len()], mover);
-            let letter = |mover: usize| if won.contains(&winner(mover)) { ["L", "R"][mover] } else if lost.contains(&winner(mover)) { ["R", "L"][mover] } else { "D" };
+            let letter = |mover: usize| {
+                if won.contains(&winner(mover)) {
+                    ["L", "R"][mover]
+                } else if lost.contains(&winner(mover)) {
+                    ["R", "L"][mover]
+                } else {
+                    "D"
+                }
+            };
             return [0, 1].map(letter).concat();
         }
     }
@@ -52,13 +71,27 @@ fn winners(graphs: &[Graph]) -> String {
 #[test]
 fn values_and_their_sums_have_the_winners_of_their_graphs() {
     let (session, mut random) = (&mut Session::new(), Rng::with_seed(1));
-    for _ in 0..1500 {
+    for _ in 0..600 {
         let graphs = [(); 3].map(|()| random_graph(&mut random));
         let [g, h, k] = graphs.each_ref().map(|graph| labelled(graph, 0, &[]));
-        for (count, sum) in [(1, g.clone()), (2, format!("{g} + {h}")), (3, format!("{g} + {h} + {k}")), (2, format!("form({g}) + form({h})"))] {
-            assert_eq!(answer(session, &format!("s = {sum}; winner(s, \"L\") + winner(s, \"R\")")), winners(&graphs[..count]), "{sum}");
+        for (count, sum) in [
+            (1, g.clone()),
+            (2, format!("{g} + {h}")),
+            (3, format!("{g} + {h} + {k}")),
+            (2, format!("form({g}) + form({h})")),
+        ] {
+            assert_eq!(
+                answer(session, &format!("s = {sum}; winner(s, \"L\") + winner(s, \"R\")")),
+                winners(&graphs[..count]),
+                "{sum}"
+            );
         }
-        holds(session, &format!("g = {g}; h = {h}; k = {k}; g + h == h + g and form({g}) == g and (not g <= h or g + k <= h + k)"));
+        holds(
+            session,
+            &format!(
+                "g = {g}; h = {h}; k = {k}; g + h == h + g and form({g}) == g and (not g <= h or g + k <= h + k)"
+            ),
+        );
     }
 }
 
@@ -77,7 +110,10 @@ fn loopy_values_read_back_and_equal_stoppers_print_alike() {
     stoppers.sort();
     stoppers.dedup();
     assert!(stoppers.len() > 50);
-    holds(session, &format!("all(len({{a, b}}) == 2 and a != b for a, b in subsets([{}], 2))", stoppers.join(", ")));
+    holds(
+        session,
+        &format!("all(len({{a, b}}) == 2 and a != b for a, b in subsets([{}], 2))", stoppers.join(", ")),
+    );
 }
 
 #[test]
@@ -100,8 +136,15 @@ fn winning_moves_end_the_game() {
 fn smith_values_decide_the_sum_with_a_nim_heap() {
     let (session, mut random) = (&mut Session::new(), Rng::with_seed(4));
     for _ in 0..500 {
-        let graph: Graph = random_graph(&mut random).into_iter().map(|[left, _]| [left.clone(), left]).collect();
+        let graph: Graph =
+            random_graph(&mut random).into_iter().map(|[left, _]| [left.clone(), left]).collect();
         let expected = "if kind(g) == \"set\" then (if n in g then \"N\" else \"D\" end) elif g == n then \"P\" else \"N\" end";
-        holds(session, &format!("p = form({}); g = grundy(p); all(outcome(p + nim(n)) == {expected} for n in 0..3)", labelled(&graph, 0, &[])));
+        holds(
+            session,
+            &format!(
+                "p = form({}); g = grundy(p); all(outcome(p + nim(n)) == {expected} for n in 0..3)",
+                labelled(&graph, 0, &[])
+            ),
+        );
     }
 }

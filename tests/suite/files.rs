@@ -24,17 +24,33 @@ pub const AWKWARD: &str = r##"["", " x", "1/2", "+-1", "=A1", "on", "v3", "TRUE"
 #[test]
 fn what_is_saved_loads_again() {
     let ((mut session, _folder), mut random) = (in_folder(), Rng::with_seed(1));
-    let games: Vec<String> = (0..200).map(|_| random_game(&mut random, &["0", "-1/2", "*2", "1^", "over", "Tiny(1)"], 2, 0)).collect();
-    answer(&mut session, &format!("t = table(([n, x] for n, x in enumerate({AWKWARD} + [{}])), columns: [\"1\", \"a, b\"])", games.join(", ")));
+    let games: Vec<String> = (0..200)
+        .map(|_| random_game(&mut random, &["0", "-1/2", "*2", "1^", "over", "Tiny(1)"], 2, 0))
+        .collect();
+    answer(
+        &mut session,
+        &format!(
+            "t = table(([n, x] for n, x in enumerate({AWKWARD} + [{}])), columns: [\"1\", \"a, b\"])",
+            games.join(", ")
+        ),
+    );
     for name in ["t.json", "t.csv"] {
-        holds(&mut session, &format!("save(t, here + \"{name}\"); back = load(here + \"{name}\"); back == t and text(back) == text(t)"));
+        holds(
+            &mut session,
+            &format!(
+                "save(t, here + \"{name}\"); back = load(here + \"{name}\"); back == t and text(back) == text(t)"
+            ),
+        );
     }
 }
 
 #[test]
 fn json_stores_a_shared_follower_once() {
     let (mut session, folder) = in_folder();
-    holds(&mut session, "g = 0; for n in 1..40 do g = {g + n | g - n} end; save(g, here + \"g.json\"); load(here + \"g.json\") == g");
+    holds(
+        &mut session,
+        "g = 0; for n in 1..40 do g = {g + n | g - n} end; save(g, here + \"g.json\"); load(here + \"g.json\") == g",
+    );
     assert!(fs::metadata(folder.path().join("g.json")).unwrap().len() < 1 << 20);
 }
 
@@ -51,7 +67,10 @@ fn a_spreadsheet_finds_no_formula_and_no_date() {
 #[test]
 fn a_table_that_a_spreadsheet_saved_again_loads_alike_or_says_why_not() {
     let (mut session, folder) = in_folder();
-    answer(&mut session, "t = table([(value: {1,*|0}, count: 3, name: \"first\"), (value: 1/2, count: -4, name: \"é\")])");
+    answer(
+        &mut session,
+        "t = table([(value: {1,*|0}, count: 3, name: \"first\"), (value: 1/2, count: -4, name: \"é\")])",
+    );
     let alike = [
         "\u{FEFF}value;count;name\r\n'{1,*|0};3;first\r\n'1/2;-4;é\r\n",
         "My results,,\n,,\nvalue,count,name,\n\"'{1,*|0}\",3,first,\n,,,\n'1/2,-4,é,\n\n",
@@ -62,17 +81,33 @@ fn a_table_that_a_spreadsheet_saved_again_loads_alike_or_says_why_not() {
         fs::write(folder.path().join("t.csv"), text).unwrap();
         holds(&mut session, "load(here + \"t.csv\") == t");
     }
-    for (text, cause) in [("a,b\n2-Jan,1\n", "date"), ("a;b\n0,5;1\n", "spreadsheet"), ("a,b\n#NAME?,1\n", "formula"), ("a,b\n1,2\n1,2\n1,2,3\n", "line 4"), ("", "empty")] {
+    for (text, cause) in [
+        ("a,b\n2-Jan,1\n", "date"),
+        ("a;b\n0,5;1\n", "spreadsheet"),
+        ("a,b\n#NAME?,1\n", "formula"),
+        ("a,b\n1,2\n1,2\n1,2,3\n", "line 4"),
+        ("", "empty"),
+    ] {
         fs::write(folder.path().join("t.csv"), text).unwrap();
-        assert!(output(&mut session, "load(here + \"t.csv\")").unwrap_err().message().contains(cause), "{text}");
+        assert!(
+            output(&mut session, "load(here + \"t.csv\")").unwrap_err().message().contains(cause),
+            "{text}"
+        );
     }
 }
 
 #[test]
 fn a_damaged_or_newer_file_is_refused_and_no_file_runs_code() {
     let (mut session, folder) = in_folder();
-    let document = |version: u32, value: &str| format!(r#"{{"format":"upstar","version":{version},"games":[],"value":{value}}}"#);
-    let cases = [(document(2, "1"), "newer"), (document(1, r#"{"game":0}"#), "damaged"), (document(1, "[1")[..40].to_owned(), "damaged"), ("[1]".into(), "not saved by")];
+    let document = |version: u32, value: &str| {
+        format!(r#"{{"format":"upstar","version":{version},"games":[],"value":{value}}}"#)
+    };
+    let cases = [
+        (document(2, "1"), "newer"),
+        (document(1, r#"{"game":0}"#), "damaged"),
+        (document(1, "[1")[..40].to_owned(), "damaged"),
+        ("[1]".into(), "not saved by"),
+    ];
     for (text, cause) in cases {
         fs::write(folder.path().join("t.json"), &text).unwrap();
         let error = output(&mut session, "load(here + \"t.json\")").unwrap_err();
@@ -86,7 +121,15 @@ fn a_damaged_or_newer_file_is_refused_and_no_file_runs_code() {
 fn a_census_of_an_undeclared_ruleset_loads_and_merges() {
     let folder = tempfile::tempdir().unwrap();
     let sweep = "ruleset Hop on board; left \"xo.\" -> \"..x\"; right \"ox.\" -> \"..o\"; end; games = (Hop(b) for b in boards(1, 6))";
-    let whole = succeeds(folder.path(), &["-e", sweep, "-e", "for i in 0..<4 do save(census(shard(games, i, 4)), f\"{i}.json\") end; census(games)"]);
+    let whole = succeeds(
+        folder.path(),
+        &[
+            "-e",
+            sweep,
+            "-e",
+            "for i in 0..<4 do save(census(shard(games, i, 4)), f\"{i}.json\") end; census(games)",
+        ],
+    );
     assert_eq!(succeeds(folder.path(), &["-e", "merge(load(f\"{i}.json\") for i in [2, 0, 3, 1])"]), whole);
 }
 
@@ -103,7 +146,14 @@ fn a_failed_save_leaves_the_old_file_whole() {
 fn formats_for_papers() {
     let (mut session, folder) = in_folder();
     answer(&mut session, r#"t = table([(g: {1/2|-1^}, n: -3, note: "50% a_b | <c> & *d*", p: nim(2))])"#);
-    let saved = [("t", "t.md"), ("t", "t.tex"), ("^*", "g.dot"), ("thermograph({2|0}, ^<2>)", "t.svg"), ("konane(\"xo.\") + nim(2)", "p.svg"), ("hasse(born_by(1))", "h.svg")];
+    let saved = [
+        ("t", "t.md"),
+        ("t", "t.tex"),
+        ("^*", "g.dot"),
+        ("thermograph({2|0}, ^<2>)", "t.svg"),
+        ("konane(\"xo.\") + nim(2)", "p.svg"),
+        ("hasse(born_by(1))", "h.svg"),
+    ];
     let text = |(value, name): (&str, &str)| {
         answer(&mut session, &format!("save({value}, here + \"{name}\")"));
         fs::read_to_string(folder.path().join(name)).unwrap()
@@ -114,9 +164,16 @@ fn formats_for_papers() {
 #[test]
 fn a_script_means_the_same_however_it_was_saved() {
     let folder = tempfile::tempdir().unwrap();
-    let script = "#!/usr/bin/env upstar\nfirst = {1 | -1}\nif first <> 0 then\n  print(\"hot\", first - 1)\nend\n";
-    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
-    let pasted = script.replace(' ', "\u{A0}").replace("\"hot\"", "“hot”").replace('-', "–").replace("fi", "ﬁ").replace("then", "th\u{200B}en");
+    let script =
+        "#!/usr/bin/env upstar\nfirst = {1 | -1}\nif first <> 0 then\n  print(\"hot\", first - 1)\nend\n";
+    let utf16 =
+        |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
+    let pasted = script
+        .replace(' ', "\u{A0}")
+        .replace("\"hot\"", "“hot”")
+        .replace('-', "–")
+        .replace("fi", "ﬁ")
+        .replace("then", "th\u{200B}en");
     let variants = [
         format!("\u{FEFF}{script}").into_bytes(),
         utf16(&format!("\u{FEFF}{script}"), u16::to_be_bytes),

@@ -9,12 +9,15 @@ use crate::naive::Forms;
 use crate::support::{answer, holds, pick};
 
 fn canonical(engine: &Engine, forms: &Forms, form: usize) -> Game {
-    let [left, right] = forms.options[form].each_ref().map(|side| side.iter().map(|&option| canonical(engine, forms, option)).collect::<Vec<_>>());
+    let [left, right] = forms.options[form]
+        .each_ref()
+        .map(|side| side.iter().map(|&option| canonical(engine, forms, option)).collect::<Vec<_>>());
     engine.game(&left, &right).unwrap()
 }
 
 fn as_form(forms: &mut Forms, game: &Game) -> usize {
-    let [left, right] = [Player::Left, Player::Right].map(|player| game.options(player).unwrap().iter().map(|option| as_form(forms, option)).collect());
+    let [left, right] = [Player::Left, Player::Right]
+        .map(|player| game.options(player).unwrap().iter().map(|option| as_form(forms, option)).collect());
     forms.add_form(left, right)
 }
 
@@ -29,17 +32,23 @@ fn the_games_born_by_day_3_are_those_of_a_naive_evaluator() {
     for size in [4, 22, 1474] {
         let mut antichains: Vec<Vec<usize>> = vec![vec![]];
         for &game in &day {
-            let apart = antichains.iter().filter(|chain| chain.iter().all(|&other| !forms.leq(game, other) && !forms.leq(other, game)));
+            let apart = antichains.iter().filter(|chain| {
+                chain.iter().all(|&other| !forms.leq(game, other) && !forms.leq(other, game))
+            });
             antichains.extend(apart.map(|chain| [chain, &[game][..]].concat()).collect::<Vec<_>>());
         }
         let (engine, mut next) = (Engine::new(), std::collections::HashMap::new());
-        for (left, right) in antichains.iter().flat_map(|left| antichains.iter().map(move |right| (left, right))) {
+        for (left, right) in
+            antichains.iter().flat_map(|left| antichains.iter().map(move |right| (left, right)))
+        {
             let form = forms.add_form(left.clone(), right.clone());
             let first = *next.entry(canonical(&engine, &forms, form)).or_insert(form);
             assert!(forms.leq(form, first) && forms.leq(first, form));
         }
         assert_eq!(next.len(), size);
-        for ((low, &low_form), (high, &high_form)) in next.iter().flat_map(|low| next.iter().map(move |high| (low, high))) {
+        for ((low, &low_form), (high, &high_form)) in
+            next.iter().flat_map(|low| next.iter().map(move |high| (low, high)))
+        {
             assert_eq!(is_leq(low, high), forms.leq(low_form, high_form), "{low:?} <= {high:?}");
         }
         day = next.into_values().collect();
@@ -60,15 +69,40 @@ fn sums_and_order_agree_with_play() {
 }
 
 const ATOMS: [&str; 22] = [
-    "0", "1", "-1", "1/2", "-3/4", "3", "*", "*2", "*5", "^", "v*", "^^*", "1+^3*2", "-1/2v3", "+-1", "Tiny(2)", "1Miny(1/2)", "^<2>", "v[3]*",
-    "(2 ^ 20)", "(1 / 2 ^ 15)", "(-(2 ^ 70))",
+    "0",
+    "1",
+    "-1",
+    "1/2",
+    "-3/4",
+    "3",
+    "*",
+    "*2",
+    "*5",
+    "^",
+    "v*",
+    "^^*",
+    "1+^3*2",
+    "-1/2v3",
+    "+-1",
+    "Tiny(2)",
+    "1Miny(1/2)",
+    "^<2>",
+    "v[3]*",
+    "(2 ^ 20)",
+    "(1 / 2 ^ 15)",
+    "(-(2 ^ 70))",
 ];
 
 pub fn random_game(random: &mut Rng, atoms: &[&str], depth: usize, fewest: usize) -> String {
     if depth == 0 || random.u8(..5) == 0 {
         return pick(random, atoms).to_owned();
     }
-    let [left, right] = [(); 2].map(|()| (0..random.usize(fewest..3)).map(|_| random_game(random, atoms, depth - 1, fewest)).collect::<Vec<_>>().join(","));
+    let [left, right] = [(); 2].map(|()| {
+        (0..random.usize(fewest..3))
+            .map(|_| random_game(random, atoms, depth - 1, fewest))
+            .collect::<Vec<_>>()
+            .join(",")
+    });
     format!("{{{left}|{right}}}")
 }
 
@@ -83,7 +117,14 @@ fn check(seed: u64, atoms: &[&str], fewest_options: usize, laws: &[&str]) {
 
 #[test]
 fn games_form_an_ordered_group() {
-    let laws = ["g - g == 0", "g + h == h + g", "(g + h) + k == g + (h + k)", "(g <= h) == (g + k <= h + k)", "(g <= h) == (h - g >= 0)", "3 * h == h + h + h"];
+    let laws = [
+        "g - g == 0",
+        "g + h == h + g",
+        "(g + h) + k == g + (h + k)",
+        "(g <= h) == (g + k <= h + k)",
+        "(g <= h) == (h - g >= 0)",
+        "3 * h == h + h + h",
+    ];
     check(2, &ATOMS, 0, &laws);
 }
 
@@ -102,7 +143,10 @@ fn heat_obeys_its_laws() {
 
 #[test]
 fn atomic_weights_add() {
-    let laws = ["atomic_weight(g + h) == atomic_weight(g) + atomic_weight(h)", "not (atomic_weight(g) >= 2) or g > 0"];
+    let laws = [
+        "atomic_weight(g + h) == atomic_weight(g) + atomic_weight(h)",
+        "not (atomic_weight(g) >= 2) or g > 0",
+    ];
     check(4, &["0", "*", "*2", "^", "v", "^*", "^^", "vv*"], 1, &laws);
 }
 
@@ -120,14 +164,31 @@ fn what_is_printed_reads_back_in_every_style() {
     let (session, mut random) = (&mut Session::new(), Rng::with_seed(6));
     for round in 0..1500 {
         let text = random_game(&mut random, &ATOMS, round % 3, 0);
-        let text = [text.clone(), format!("+-({text})"), format!("Tiny({text}) - 1/2"), format!("{text} + {}", pick(&mut random, &ATOMS))][round % 4].clone();
+        let text = [
+            text.clone(),
+            format!("+-({text})"),
+            format!("Tiny({text}) - 1/2"),
+            format!("{text} + {}", pick(&mut random, &ATOMS)),
+        ][round % 4]
+            .clone();
         let game = session.eval(&text).unwrap().to_game().unwrap();
         for style in [Style::Ascii, Style::Unicode, Style::Latex] {
             let printed = game.text(style).unwrap();
-            assert_eq!(session.eval(&printed).unwrap_or_else(|error| panic!("{printed}: {error}")).to_game().unwrap(), game, "{printed}");
+            assert_eq!(
+                session
+                    .eval(&printed)
+                    .unwrap_or_else(|error| panic!("{printed}: {error}"))
+                    .to_game()
+                    .unwrap(),
+                game,
+                "{printed}"
+            );
         }
         // The order of options does not depend on what was computed before.
-        assert!(round % 20 != 0 || answer(&mut Session::new(), &text) == game.text(Style::Ascii).unwrap(), "{text}");
+        assert!(
+            round % 20 != 0 || answer(&mut Session::new(), &text) == game.text(Style::Ascii).unwrap(),
+            "{text}"
+        );
     }
 }
 

@@ -6,12 +6,16 @@ use crate::support::{BINARY, Run, finish};
 
 fn run(options: &str, program: &str) -> Run {
     let limit = if cfg!(target_os = "linux") { "ulimit -v 4000000;" } else { "" };
-    finish(Command::new("sh").args(["-c", &format!("{limit} exec \"$0\" {options}"), BINARY]), program.as_bytes())
+    finish(
+        Command::new("sh").args(["-c", &format!("{limit} exec \"$0\" {options}"), BINARY]),
+        program.as_bytes(),
+    )
 }
 
 #[test]
 fn what_is_within_a_limit_works_and_what_is_past_it_is_refused() {
-    let nested = |open: &str, close: &str, depth: usize| format!("{}0{}", open.repeat(depth), close.repeat(depth));
+    let nested =
+        |open: &str, close: &str, depth: usize| format!("{}0{}", open.repeat(depth), close.repeat(depth));
     let countdown = "def f(n) = if n == 0 then 0 else f(n - 1) end";
     let repeats = "ruleset R on board; left \"x(.)*(.)*(.)*o\" -> \"#(.)*(.)*(.)*#\"; end";
     let sides: Vec<(String, &str, String)> = vec![
@@ -32,9 +36,17 @@ fn what_is_within_a_limit_works_and_what_is_past_it_is_refused() {
         ("grundy(kayles(2 ^ 30 + 1)) < 9".into(), "true", "grundys_game(2 ^ 30 + 1)".into()),
         ("len(born_by(3))".into(), "1474", "born_by(4)".into()),
         ("kind(game_graph(4999))".into(), "figure", "game_graph(5000)".into()),
-        ("ruleset C(n); left C(n - 1) if n > 0; end; C(200000)".into(), "200000", "ruleset C(n); left C(n + 1); end; C(0)".into()),
+        (
+            "ruleset C(n); left C(n - 1) if n > 0; end; C(200000)".into(),
+            "200000",
+            "ruleset C(n); left C(n + 1); end; C(0)".into(),
+        ),
         ("on > 10 ^ 5".into(), "true", "on > 10 ^ 12".into()),
-        ("misere_quotient(kayles, limit: 40).order".into(), "40", "misere_quotient(kayles, limit: 39)".into()),
+        (
+            "misere_quotient(kayles, limit: 40).order".into(),
+            "40",
+            "misere_quotient(kayles, limit: 39)".into(),
+        ),
     ];
     for (within, answer, past) in sides {
         let (good, bad) = (run("", &within), run("", &past));
@@ -64,7 +76,7 @@ const ENDLESS: [&str; 12] = [
     "count(n for n in 1..10 ^ 15)",
     "domineering(9, 9)",
     "outcome(amazons(\"x.....|......|......|.....o\"))",
-    "heat(domineering(5, 5) + domineering(3, 7), domineering(5, 4)) * 1000",
+    "heat(*100000, {2 | {1 | -1}})",
     "sum(+-(2 ^ k) + {k | *} for k in 1..200)",
     "x = [0]; for n in 1..100 do x = [x, x] end; {x}",
     "misere_quotient(octal(\"0.07\"), 200, limit: 10 ^ 6)",
@@ -84,7 +96,12 @@ fn every_long_loop_stops_at_the_time_limit() {
 
 #[test]
 fn growing_memory_stops_at_its_limit() {
-    let programs = ["xs = []; while true do xs += [[len(xs)]] end", "genus(kayles(500))", "ruleset C(n); left C(n + 1); end; C(0)", "s = \"ab\"; while true do s += s end"];
+    let programs = [
+        "xs = []; while true do xs += [[len(xs)]] end",
+        "genus(kayles(500))",
+        "ruleset C(n); left C(n + 1); end; C(0)",
+        "s = \"ab\"; while true do s += s end",
+    ];
     for program in programs {
         let run = run("--memory-limit 80M", program);
         assert!(run.status == 3 && run.err.contains("memory limit"), "{program}: {} {}", run.status, run.err);

@@ -6,11 +6,17 @@ use std::process::Command;
 use crate::support::{BINARY, files_in, finish, path, succeeds};
 
 fn pages() -> impl Iterator<Item = String> {
-    files_in("docs", "md").into_iter().chain([path("README.md")]).map(|page| fs::read_to_string(page).unwrap())
+    files_in("docs", "md")
+        .into_iter()
+        .chain([path("README.md")])
+        .map(|page| fs::read_to_string(page).unwrap())
 }
 
 fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
-    page.split("```").skip(1).step_by(2).filter_map(move |block| block.strip_prefix(language)?.strip_prefix('\n'))
+    page.split("```")
+        .skip(1)
+        .step_by(2)
+        .filter_map(move |block| block.strip_prefix(language)?.strip_prefix('\n'))
 }
 
 /// A page is one run. An entry starts with `> ` and goes on with `... `; the other lines are its output.
@@ -25,9 +31,11 @@ fn transcripts_are_true() {
                 (.., entry) => entry.unwrap().1 += &format!("{line}\n"),
             }
         }
-        let arguments: Vec<&str> = entries.iter().flat_map(|entry| ["-e", &entry.0, "-e", "print(\"@@\")"]).collect();
+        let arguments: Vec<&str> =
+            entries.iter().flat_map(|entry| ["-e", &entry.0, "-e", "print(\"@@\")"]).collect();
         let output = succeeds(tempfile::tempdir().unwrap().path(), &arguments);
-        let wrong: Vec<_> = entries.iter().zip(output.split("@@\n")).filter(|(entry, found)| entry.1 != *found).collect();
+        let wrong: Vec<_> =
+            entries.iter().zip(output.split("@@\n")).filter(|(entry, found)| entry.1 != *found).collect();
         assert!(wrong.is_empty(), "{wrong:#?}");
     }
 }
@@ -35,12 +43,19 @@ fn transcripts_are_true() {
 #[cfg(unix)]
 #[test]
 fn shell_examples_run() {
-    let search_path = format!("{}:{}", std::path::Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let search_path = format!(
+        "{}:{}",
+        std::path::Path::new(BINARY).parent().unwrap().display(),
+        std::env::var("PATH").unwrap()
+    );
     for page in pages() {
         for line in blocks(&page, "sh").flat_map(str::lines).filter(|line| line.starts_with("upstar ")) {
             let folder = tempfile::tempdir().unwrap();
             std::os::unix::fs::symlink(path("scripts"), folder.path().join("scripts")).unwrap();
-            let run = finish(Command::new("sh").args(["-c", line]).env("PATH", &search_path).current_dir(&folder), b"");
+            let run = finish(
+                Command::new("sh").args(["-c", line]).env("PATH", &search_path).current_dir(&folder),
+                b"",
+            );
             assert_eq!(run.status, 0, "{line}: {}", run.err);
         }
     }
@@ -49,16 +64,20 @@ fn shell_examples_run() {
 #[test]
 fn generated_pages_are_current() {
     let folder = tempfile::tempdir().unwrap();
-    let is_current = succeeds(folder.path(), &["--reference"]) == fs::read_to_string(path("docs/reference.md")).unwrap();
+    let is_current =
+        succeeds(folder.path(), &["--reference"]) == fs::read_to_string(path("docs/reference.md")).unwrap();
     assert!(is_current, "run: cargo run -- --reference > docs/reference.md");
     succeeds(folder.path(), &[path("scripts/readme.cgt").to_str().unwrap(), "figure.svg"]);
-    let is_current = fs::read(folder.path().join("figure.svg")).unwrap() == fs::read(path("docs/thermograph.svg")).unwrap();
+    let is_current = fs::read(folder.path().join("figure.svg")).unwrap()
+        == fs::read(path("docs/thermograph.svg")).unwrap();
     assert!(is_current, "run: cargo run -- scripts/readme.cgt docs/thermograph.svg");
 }
 
 #[test]
 fn the_cluster_recipe_needs_each_part_exactly_once() {
-    let (folder, recipe) = (tempfile::tempdir().unwrap(), |name: &str| path("examples/cluster").join(name).to_str().unwrap().to_owned());
+    let (folder, recipe) = (tempfile::tempdir().unwrap(), |name: &str| {
+        path("examples/cluster").join(name).to_str().unwrap().to_owned()
+    });
     let merge = || crate::support::upstar(folder.path(), &[&recipe("merge.cgt"), ".", "3"]);
     for part in ["0", "1", "2"] {
         assert_eq!(merge().status, 1);

@@ -19,7 +19,9 @@ impl Forms {
     }
 
     pub fn random(&mut self, random: &mut Rng, depth: usize) -> usize {
-        let [left, right] = [(); 2].map(|()| (0..random.usize(..=2.min(depth * 2))).map(|_| self.random(random, depth - 1)).collect());
+        let [left, right] = [(); 2].map(|()| {
+            (0..random.usize(..=2.min(depth * 2))).map(|_| self.random(random, depth - 1)).collect()
+        });
         self.add_form(left, right)
     }
 
@@ -28,7 +30,8 @@ impl Forms {
             return known;
         }
         let (lefts, rights) = (self.options[low][0].clone(), self.options[high][1].clone());
-        let holds = !lefts.into_iter().any(|option| self.leq(high, option)) && !rights.into_iter().any(|option| self.leq(option, low));
+        let holds = !lefts.into_iter().any(|option| self.leq(high, option))
+            && !rights.into_iter().any(|option| self.leq(option, low));
         self.known.insert((low, high), holds);
         holds
     }
@@ -39,7 +42,8 @@ impl Forms {
         }
         let [left, right] = [0, 1].map(|side| {
             let in_first = self.options[first][side].iter().map(|&option| (option, second));
-            let pairs: Vec<_> = in_first.chain(self.options[second][side].iter().map(|&option| (first, option))).collect();
+            let pairs: Vec<_> =
+                in_first.chain(self.options[second][side].iter().map(|&option| (first, option))).collect();
             pairs.into_iter().map(|(first, second)| self.sum(first, second)).collect()
         });
         let sum = self.add_form(left, right);
@@ -48,7 +52,9 @@ impl Forms {
     }
 
     pub fn text(&self, form: usize) -> String {
-        let [left, right] = self.options[form].each_ref().map(|side| side.iter().map(|&option| self.text(option)).collect::<Vec<_>>().join(","));
+        let [left, right] = self.options[form]
+            .each_ref()
+            .map(|side| side.iter().map(|&option| self.text(option)).collect::<Vec<_>>().join(","));
         format!("{{{left}|{right}}}")
     }
 }

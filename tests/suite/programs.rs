@@ -26,6 +26,8 @@ fn errors() {
             assert_eq!(run.status, 1, "{program}");
             run.err
         };
-        insta::assert_snapshot!(std::fs::read_to_string(file).unwrap().split("\n\n").map(report).collect::<Vec<_>>().join("\n"));
+        insta::assert_snapshot!(
+            std::fs::read_to_string(file).unwrap().split("\n\n").map(report).collect::<Vec<_>>().join("\n")
+        );
     });
 }

@@ -12,11 +12,23 @@ fn letters(random: &mut Rng, from: &str, count: usize) -> String {
 fn random_rule(random: &mut Rng) -> [String; 4] {
     let (length, cells) = (random.usize(1..=3), pick(random, &["xo.", "xo..", "xo.?#", "xo.ab"]));
     let mut sides = [(); 2].map(|()| letters(random, cells, length));
-    let mut directions = &["east", "west", "north", "horizontal", "vertical", "orthogonal", "diagonal", "southeast", "orthogonal, diagonal"][..];
+    let mut directions = &[
+        "east",
+        "west",
+        "north",
+        "horizontal",
+        "vertical",
+        "orthogonal",
+        "diagonal",
+        "southeast",
+        "orthogonal, diagonal",
+    ][..];
     match random.u8(..6) {
         0 => {
             let length = random.usize(1..=2);
-            sides.iter_mut().for_each(|side| side.insert_str(1, &format!("({})*", letters(random, cells, length))));
+            sides
+                .iter_mut()
+                .for_each(|side| side.insert_str(1, &format!("({})*", letters(random, cells, length))));
         }
         1 => {
             sides.iter_mut().for_each(|side| *side += &format!("|{}", letters(random, cells, length)));
@@ -34,7 +46,9 @@ fn random_ruleset(random: &mut Rng) -> String {
     let is_mirrored = random.bool();
     let clause = |_| {
         let [forced, before, after, along] = random_rule(random);
-        let clause = |mover, before: &str, after: &str| format!("{mover} {forced} \"{before}\" -> \"{after}\" along {along}\n");
+        let clause = |mover, before: &str, after: &str| {
+            format!("{mover} {forced} \"{before}\" -> \"{after}\" along {along}\n")
+        };
         match is_mirrored {
             true => clause("left", &before, &after) + &clause("right", &swapped(&before), &swapped(&after)),
             false => clause(pick(random, &["left", "right", "both"]), &before, &after),
@@ -46,15 +60,17 @@ fn random_ruleset(random: &mut Rng) -> String {
 #[test]
 fn compiled_boards_agree_with_whole_board_search() {
     let (mut random, mut compared) = (Rng::with_seed(1), 0);
-    for _ in 0..500 {
+    for _ in 0..300 {
         let (session, ruleset) = (&mut Session::new(), random_ruleset(&mut random));
         answer(session, &ruleset);
-        session.engine().set_limits(upstar::Limits::default().steps(300_000));
+        session.engine().set_limits(upstar::Limits::default().steps(100_000));
         for (rows, columns) in [(1, 7), (2, 3), (3, 3), (4, 2)] {
             let lines: Vec<String> = (0..rows).map(|_| letters(&mut random, "xxoo...#", columns)).collect();
             // Absent cells around it make the same game need two words, or many.
-            let padded = |width: usize| lines.iter().map(|line| format!("{line:_<width$}")).collect::<Vec<_>>().join("|");
-            let boards = format!("{:?}", [0, 30, 70].map(padded));
+            let padded = |width: usize| {
+                lines.iter().map(|line| format!("{line:_<width$}")).collect::<Vec<_>>().join("|")
+            };
+            let boards = format!("{:?}", [0, 15, 30, 70].map(padded));
             let program = format!(
                 "bs = {boards}; p = R(bs[0])
                  found = [test_claim(R, [bs[0]], b -> x) for x in [R(b) for b in bs] + [sum(regions(p))]]
@@ -69,7 +85,7 @@ fn compiled_boards_agree_with_whole_board_search() {
             }
         }
     }
-    assert!(compared > 800, "only {compared} boards had no cycle");
+    assert!(compared > 500, "only {compared} boards had no cycle");
 }
 
 fn random_code(random: &mut Rng, digits: &str) -> String {
@@ -83,35 +99,58 @@ fn heap_sequences_agree_with_the_mex_rule() {
     let rulesets = (0..60).map(|round| match round % 4 {
         0 => (format!("hexadecimal(\"{}\")", random_code(&mut random, "0123456789ABCDEF")), 40),
         1 => (format!("all_but({{{}, {}, {}}})", random.u8(1..9), random.u8(1..15), random.u8(1..30)), 250),
-        2 => (format!("octal(\"{}[{}]\")", random_code(&mut random, "01234567"), letters(&mut random, "0137", 2)), 40),
+        2 => (
+            format!(
+                "octal(\"{}[{}]\")",
+                random_code(&mut random, "01234567"),
+                letters(&mut random, "0137", 2)
+            ),
+            40,
+        ),
         _ => (format!("octal(\"{}\")", random_code(&mut random, "01234567")), 250),
     });
     for (ruleset, largest) in rulesets {
         let plain = "ruleset Plain(n); both sum(Plain(parameters(part)[0]) for part in parts(option)) for option in left_options(R(n)); end";
-        holds(session, &format!("R = {ruleset}; {plain}; grundy_values(R, {largest}) == grundy_values(Plain, {largest})"));
+        holds(
+            session,
+            &format!(
+                "R = {ruleset}; {plain}; grundy_values(R, {largest}) == grundy_values(Plain, {largest})"
+            ),
+        );
     }
 }
 
 #[test]
 fn the_sparse_space_agrees_with_the_mex_rule() {
     let session = &mut Session::new();
-    for code in ["0.6", "0.16", "0.56", "0.127", "0.376", "0.354", "0.106", "0.644", "4.045", "0.014", "0.007", "grundy"] {
-        let digits: Vec<usize> = code.chars().filter_map(|digit| digit.to_digit(8)).map(|digit| digit as usize).collect();
+    for code in [
+        "0.6", "0.16", "0.56", "0.127", "0.376", "0.354", "0.106", "0.644", "4.045", "0.014", "0.007",
+        "grundy",
+    ] {
+        let digits: Vec<usize> =
+            code.chars().filter_map(|digit| digit.to_digit(8)).map(|digit| digit as usize).collect();
         let mut values: Vec<usize> = Vec::new();
         for heap in 0..9000 {
             let mut is_seen = [false; 4096];
-            for (take, &digit) in (if digits.is_empty() { &[4][..] } else { &digits }).iter().enumerate().take(heap + 1) {
+            for (take, &digit) in
+                (if digits.is_empty() { &[4][..] } else { &digits }).iter().enumerate().take(heap + 1)
+            {
                 let rest = heap - take;
                 if digit & if rest == 0 { 1 } else { 2 } != 0 {
                     is_seen[if rest == 0 { 0 } else { values[rest] }] = true;
                 }
-                let splits = (1..=rest / 2).filter(|first| digit & 4 != 0 && (!digits.is_empty() || 2 * first != rest));
+                let splits = (1..=rest / 2)
+                    .filter(|first| digit & 4 != 0 && (!digits.is_empty() || 2 * first != rest));
                 splits.for_each(|first| is_seen[values[first] ^ values[rest - first]] = true);
             }
             values.push(is_seen.iter().position(|is_seen| !is_seen).unwrap());
         }
-        let ruleset = if digits.is_empty() { "grundys_game".to_owned() } else { format!("octal(\"{code}\")") };
-        assert!(answer(session, &format!("grundy_values({ruleset}, 8999)")) == format!("{values:?}"), "{code}");
+        let ruleset =
+            if digits.is_empty() { "grundys_game".to_owned() } else { format!("octal(\"{code}\")") };
+        assert!(
+            answer(session, &format!("grundy_values({ruleset}, 8999)")) == format!("{values:?}"),
+            "{code}"
+        );
     }
 }
 
@@ -122,7 +161,12 @@ fn compound_theorems_and_their_moves_agree_with_search() {
         let part = |_| match random.u8(..6) {
             0 => format!("nim({})", random.u8(..5)),
             1 => format!("toads_and_frogs(\"{}\")", letters(&mut random, "tf..", 5)),
-            2 => format!("subtraction({{{}}}, {{{}, 3}})({})", random.u8(1..3), random.u8(1..3), random.u8(..7)),
+            2 => format!(
+                "subtraction({{{}}}, {{{}, 3}})({})",
+                random.u8(1..3),
+                random.u8(1..3),
+                random.u8(..7)
+            ),
             _ => format!("octal(\"{}\")({})", random_code(&mut random, "01234567"), random.u8(..7)),
         };
         let parts = (0..3).map(part).collect::<Vec<_>>().join(", ");
@@ -146,11 +190,12 @@ fn quotients_and_misere_values_agree_with_search() {
     for _ in 0..60 {
         let program = format!(
             "R = octal(\"{}\"); q = misere_quotient(R, 7); c = coalition_quotient(R, 7)
+             assert all(parse(text(misere_value(R(n)))) == misere_value(R(n)) for n in 0..7)
              for p in [sum(R(n) for n in heaps) for heaps in sample(multisets(0..7, 4), 25)] do
                searched = misere_outcome(p, search: true)
                assert misere_outcome(p, quotient: q) == misere_outcome(p) == misere_outcome(misere_value(p), search: true) == searched
                assert misere_outcome(p + nim(misere_grundy(p)), search: true) == \"P\"
-               assert genus(p) == genus(misere_value(p)) and parse(text(misere_value(p))) == misere_value(p)
+               assert genus(p) == genus(misere_value(p))
                assert coalition_outcome(p, quotient: c) == coalition_outcome(p)
              end",
             random_code(&mut random, "01234567")

@@ -44,7 +44,8 @@ pub fn output(session: &mut Session, program: &str) -> Result<String> {
 
 #[track_caller]
 pub fn answer(session: &mut Session, program: &str) -> String {
-    output(session, program).unwrap_or_else(|error| panic!("{program}\n{error}\n{}", error.help().unwrap_or_default()))
+    output(session, program)
+        .unwrap_or_else(|error| panic!("{program}\n{error}\n{}", error.help().unwrap_or_default()))
 }
 
 #[track_caller]
@@ -63,7 +64,8 @@ pub struct Run {
 }
 
 pub fn finish(command: &mut Command, input: &[u8]) -> Run {
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     // A program that refuses its input may stop reading it.
     let _ = child.stdin.take().unwrap().write_all(input);
     let done = child.wait_with_output().unwrap();

@@ -118,7 +118,7 @@ pub const ALL: &[Builtin] = &[
         "nogo",
         "board",
         "NoGo: put a stone on an empty point, neither capturing nor leaving your own group without a liberty.",
-        &[("nogo(\"x..\")", "1")],
+        &[("nogo(\"x..\")", "*")],
         |_| Ok(Callable::Board(BoardGame::new("nogo", Moves::NoGo)).into()),
     ),
     prelude!(

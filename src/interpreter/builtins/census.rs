@@ -16,7 +16,7 @@ use crate::rules::Position;
 use crate::rules::board::BoardGame;
 
 /// A sweep is cut into at most this many pieces, which threads take in turn and progress is counted in.
-const PIECES: usize = 1024;
+const PIECES: usize = 256;
 const COLUMNS: [&str; 3] = ["value", "count", "witness"];
 
 pub const ALL: &[Builtin] = &[
@@ -56,8 +56,14 @@ impl Census {
 
     /// The fast path, which makes a position only of each witness. At an error or a cycle it counts
     /// nothing and says so, and the plain path takes over.
-    fn add_boards(&mut self, cx: Context, game: &Arc<BoardGame>, boards: &Value, window: &Window) -> bool {
-        let (mut value_of, mut rows) = (game.valuer(cx.engine), HashMap::<Game, (usize, String)>::new());
+    fn add_boards(
+        &mut self,
+        cx: Context,
+        (game, boards): &(Arc<BoardGame>, Value),
+        value_of: &mut impl FnMut(&str) -> Result<Game>,
+        window: &Window,
+    ) -> bool {
+        let mut rows: HashMap<Game, (usize, String)> = HashMap::new();
         let mut count = |board: Value| {
             let text = board.as_text(cx)?;
             let row = rows.entry(value_of(text)?).or_insert_with(|| (0, text.to_owned()));
@@ -103,10 +109,13 @@ fn census(cx: Context, games: &Value) -> Result<Census> {
     cx.store().budget.sweep(pieces as u64, |count_done| {
         let (next, has_failed) = (AtomicUsize::new(0), AtomicBool::new(false));
         let take_pieces = || {
-            let mut census = Census::default();
+            let (mut census, mut fast) =
+                (Census::default(), sweep.as_ref().map(|sweep| (sweep, sweep.0.valuer(cx.engine))));
             while let Some(piece) = Some(next.fetch_add(1, Relaxed)).filter(|&piece| piece < pieces) {
                 let window = whole.part(&piece.into(), &pieces.into());
-                if !sweep.as_ref().is_some_and(|(game, boards)| census.add_boards(cx, game, boards, &window))
+                if !fast
+                    .as_mut()
+                    .is_some_and(|(sweep, value_of)| census.add_boards(cx, sweep, value_of, &window))
                 {
                     games.each_in(cx, &window, &mut |game| {
                         census.add(cx, game.evaluated(cx)?, &Number::ONE, game);

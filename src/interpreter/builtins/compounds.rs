@@ -66,7 +66,7 @@ pub const ALL: &[Builtin] = &[
         "suspense",
         "p, misere?, first?",
         "How long play lasts when the winner delays and the loser hurries. A partizan game needs `first:`.",
-        &[("suspense(toads_and_frogs(\"t..f\"), first: \"L\")", "2")],
+        &[("suspense(toads_and_frogs(\"t..f\"), first: \"L\")", "4")],
         |call| length(call, Timing::Suspense),
     ),
     function(

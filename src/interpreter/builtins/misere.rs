@@ -18,7 +18,7 @@ pub const ALL: &[Builtin] = &[
         "Who wins a position when the player who cannot move wins. With a `quotient:` that covers its heaps, any sum is decided at once.",
         &[
             ("misere_outcome(nim(1) + nim(1))", "N"),
-            ("misere_outcome(kayles(1000) + kayles(25), quotient: misere_quotient(kayles))", "N"),
+            ("misere_outcome(kayles(1000) + kayles(25), quotient: misere_quotient(kayles))", "P"),
         ],
         |call| {
             let by_search = || {
@@ -56,7 +56,7 @@ pub const ALL: &[Builtin] = &[
         "p",
         "Conway's simplest form of an impartial position in misère play. `*[2]` is a Nim heap, and brackets list options: `*[[2],3,0]`. \
          `==` on such forms is misère equality.",
-        &[("misere_value(nim(2) + nim(2))", "*[[3,2]]"), ("misere_value(nim(1) + nim(1))", "*[0]")],
+        &[("misere_value(nim(2) + nim(2))", "*[3,2]"), ("misere_value(nim(1) + nim(1))", "*[0]")],
         |call| Ok(Value::Game(play::misere_value(call.engine, &call.form(0)?))),
     ),
     function(

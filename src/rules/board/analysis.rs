@@ -3,7 +3,10 @@
 //! It finds every letter that each cell could ever hold, and so every placement that could ever be played.
 //! Placements that share no cell are independent, unless one is forced. It may miss a split, but never invents one.
 
-use indexmap::IndexSet;
+use std::array;
+
+use indexmap::IndexMap;
+use multiversion::multiversion;
 use smallvec::SmallVec;
 
 use super::geometry::{Frame, cells_where};
@@ -20,20 +23,26 @@ struct Probe<B> {
     anchors: B,
     tests: SmallVec<[(u32, u32); 4]>,
     gains: SmallVec<[(u32, u32); 4]>,
-    /// For each cell but the first, which of the steps leads to it from the one before.
-    joins: SmallVec<[(u32, u32); 4]>,
-    is_forced: bool,
 }
 
 pub struct Analysis<B> {
     budget: Budget,
     probes: Vec<Probe<B>>,
-    steps: IndexSet<usize>,
+    /// For each step from one cell of a shape to its next: the probes that have it, and where it arrives.
+    joins: IndexMap<usize, Vec<(usize, usize)>>,
+    forced: Vec<usize>,
+    lanes: Option<Box<Lanes<B>>>,
 }
 
 impl<B: Bits> Analysis<B> {
     pub fn new(budget: &Budget, frame: Frame, shapes: &Shapes) -> Analysis<B> {
-        let mut analysis = Analysis { budget: budget.clone(), probes: Vec::new(), steps: IndexSet::new() };
+        let mut analysis = Analysis {
+            budget: budget.clone(),
+            probes: Vec::new(),
+            joins: IndexMap::new(),
+            forced: Vec::new(),
+            lanes: None,
+        };
         let mut all: Vec<&Shape> = shapes.of.0[0].union(&shapes.of.0[1]).collect();
         all.sort_by_key(|shape| shape.changes.len());
         let mut anchors: hashbrown::HashMap<(isize, isize), B> = hashbrown::HashMap::new();
@@ -50,7 +59,7 @@ impl<B: Bits> Analysis<B> {
                     (-least..frame.stride as isize - most).contains(&(column as isize))
                 })
             };
-            let mut probe = Probe {
+            let probe = Probe {
                 anchors: anchors
                     .entry((columns().min().unwrap_or(0), columns().max().unwrap_or(0)))
                     .or_insert_with_key(fits)
@@ -61,17 +70,24 @@ impl<B: Bits> Analysis<B> {
                         Some((distance, after.filter(|&code| code != 0)?.into()))
                     })
                     .collect(),
-                joins: SmallVec::new(),
-                is_forced: shape.is_forced,
             };
-            if probe.tests.len() > LONGEST_CHECKED || !analysis.covers(&probe, shapes.codes) {
-                let join = |pair: &[(u32, u32)]| {
-                    (pair[1].0, analysis.steps.insert_full((pair[1].0 - pair[0].0) as usize).0 as u32)
-                };
-                probe.joins = probe.tests.windows(2).map(join).collect();
+            if shape.is_forced
+                || probe.tests.len() > LONGEST_CHECKED
+                || !analysis.covers(&probe, shapes.codes)
+            {
+                let index = analysis.probes.len();
+                for pair in probe.tests.windows(2) {
+                    analysis
+                        .joins
+                        .entry((pair[1].0 - pair[0].0) as usize)
+                        .or_default()
+                        .push((index, pair[1].0 as usize));
+                }
+                analysis.forced.extend(shape.is_forced.then_some(index));
                 analysis.probes.push(probe);
             }
         }
+        analysis.lanes = Lanes::new(&analysis.probes, shapes.codes);
         analysis
     }
 
@@ -84,56 +100,67 @@ impl<B: Bits> Analysis<B> {
         }
         let (cells, mut is_whole) = (possible[0].clone(), false);
         self.split(&mut possible, |region| is_whole = region == cells);
-        is_whole
-            && !probe.is_forced
-            && probe.gains.iter().all(|&(distance, code)| possible[code as usize].meets(&at(distance)))
+        is_whole && probe.gains.iter().all(|&(distance, code)| possible[code as usize].meets(&at(distance)))
     }
 
-    /// Calls `visit` on each region. `possible` has every cell at place 0, and then those with each code.
-    #[inline(always)]
-    pub fn split(&self, possible: &mut [B], mut visit: impl FnMut(B)) {
-        let matches = |probe: &Probe<B>, possible: &[B]| {
-            let mut anchors = probe.anchors.clone();
-            for &(distance, code) in &probe.tests {
-                anchors = anchors.and(&possible[code as usize].down(distance as usize));
-                if B::WIDTH == 0 && anchors.is_empty() {
-                    break;
-                }
-            }
-            anchors
-        };
+    /// Adds letters until no more can arise, and gives the first cells of each probe's placements.
+    fn settle(&self, possible: &mut [B]) -> SmallVec<[B; 16]> {
         let mut matched: SmallVec<[B; 16]> = self.probes.iter().map(|_| B::default()).collect();
         loop {
+            self.budget.poll();
             let mut fresh = B::default();
             for (probe, matched) in self.probes.iter().zip(&mut matched[..]) {
-                *matched = matches(probe, possible);
-                for &(distance, code) in &probe.gains {
+                *matched = probe.anchors.clone();
+                for &(distance, code) in &probe.tests {
+                    *matched = matched.and(&possible[code as usize].down(distance as usize));
+                    if B::WIDTH == 0 && matched.is_empty() {
+                        break;
+                    }
+                }
+                for &(distance, code) in probe.gains.iter().filter(|_| B::WIDTH > 0 || !matched.is_empty()) {
                     let (old, more) = (&possible[code as usize], matched.up(distance as usize));
                     fresh = fresh.or(&more.without(old));
                     possible[code as usize] = old.or(&more);
                 }
             }
             if fresh.is_empty() {
-                break;
-            }
-            if B::WIDTH == 0 {
-                self.budget.poll();
+                return matched;
             }
         }
-        let mut joined: SmallVec<[(B, usize); 4]> =
-            self.steps.iter().map(|&step| (B::default(), step)).collect();
-        let (joined, mut live, mut is_forced) = (&mut joined[..], B::default(), false);
-        for (probe, matched) in self.probes.iter().zip(&matched[..]) {
-            is_forced |= probe.is_forced & !matched.is_empty();
-            live = live.or(matched);
-            for &(distance, step) in &probe.joins {
-                joined[step as usize].0 = joined[step as usize].0.or(&matched.up(distance as usize));
+    }
+
+    /// Calls `visit` on each region. `possible` has every cell at place 0, and then those with each code.
+    #[inline(always)]
+    pub fn split(&self, possible: &mut [B], mut visit: impl FnMut(B)) {
+        let (in_lanes, one_by_one);
+        let matched: &[B] = match &self.lanes {
+            Some(lanes) if const { B::WIDTH == 32 || B::WIDTH == 64 } => {
+                in_lanes = settle_lanes(
+                    lanes,
+                    array::from_fn(|code| possible.get(code).cloned().unwrap_or_default()),
+                );
+                &in_lanes
             }
+            _ => {
+                one_by_one = self.settle(possible);
+                &one_by_one
+            }
+        };
+        let (mut live, mut joined): (B, SmallVec<[(B, usize); 4]>) = (B::default(), SmallVec::new());
+        matched.iter().for_each(|cells| live = live.or(cells));
+        for (&step, joins) in &self.joins {
+            joined.push((
+                joins
+                    .iter()
+                    .fold(B::default(), |cells, &(probe, distance)| cells.or(&matched[probe].up(distance))),
+                step,
+            ));
         }
-        if is_forced {
-            return visit(joined.iter().fold(live, |live, (cells, _)| live.or(cells)));
-        }
+        let (joined, is_forced) = (&joined[..], self.forced.iter().any(|&probe| !matched[probe].is_empty()));
         let all = joined.iter().fold(live, |live, (cells, _)| live.or(cells));
+        if is_forced {
+            return visit(all);
+        }
         if let [(cells, 1)] = joined {
             return all.each_run(cells, visit);
         }
@@ -143,5 +170,83 @@ impl<B: Bits> Analysis<B> {
             })
         };
         all.each_flood(grow, visit);
+    }
+}
+
+const LANES: usize = 8;
+
+/// Up to eight probes of up to three cells and three letters, side by side for vector instructions.
+struct Lanes<B> {
+    anchors: [B; LANES],
+    /// By cell. Then by code, a full word in the lanes that test for that code there, or that write it.
+    distances: [[B; LANES]; 3],
+    tests: [[[B; LANES]; 4]; 3],
+    gains: [[[B; LANES]; 4]; 3],
+}
+
+impl<B: Bits> Lanes<B> {
+    fn new(probes: &[Probe<B>], codes: u8) -> Option<Box<Lanes<B>>> {
+        let test = |lane: usize, cell: usize| {
+            probes.get(lane).map_or((0, 0), |probe| probe.tests[cell.min(probe.tests.len() - 1)])
+        };
+        let masks = |has: &dyn Fn(usize, (u32, u32), u32) -> bool| {
+            let mask = |cell, code, lane| {
+                B::from_word(if lane < probes.len() && has(lane, test(lane, cell), code as u32) {
+                    u64::MAX
+                } else {
+                    0
+                })
+            };
+            array::from_fn(|cell| array::from_fn(|code| array::from_fn(|lane| mask(cell, code, lane))))
+        };
+        (probes.len() <= LANES && codes <= 4 && probes.iter().all(|probe| probe.tests.len() <= 3)).then(
+            || {
+                Box::new(Lanes {
+                    anchors: array::from_fn(|lane| {
+                        probes.get(lane).map(|probe| probe.anchors.clone()).unwrap_or_default()
+                    }),
+                    distances: array::from_fn(|cell| {
+                        array::from_fn(|lane| B::from_word(test(lane, cell).0.into()))
+                    }),
+                    tests: masks(&|_, test, code| test.1 == code),
+                    gains: masks(&|lane, test, code| probes[lane].gains.contains(&(test.0, code))),
+                })
+            },
+        )
+    }
+}
+
+/// As [`Analysis::settle`], with every probe tried at once in each round.
+#[multiversion(targets("x86_64+avx512f+avx512vl", "x86_64+avx2", "aarch64+neon"))]
+fn settle_lanes<B: Bits>(lanes: &Lanes<B>, mut possible: [B; 4]) -> [B; LANES] {
+    loop {
+        let mut matched = lanes.anchors.clone();
+        let mut gained = [B::default(), B::default(), B::default(), B::default()];
+        // Plain counted loops, as only those are unrolled and vectorised here.
+        #[expect(clippy::needless_range_loop)]
+        for lane in 0..LANES {
+            for cell in 0..3 {
+                let mut letters = B::default();
+                for code in 0..4 {
+                    letters = letters.or(&possible[code].and(&lanes.tests[cell][code][lane]));
+                }
+                matched[lane] =
+                    matched[lane].and(&letters.down(lanes.distances[cell][lane].low_word() as usize));
+            }
+            for cell in 0..3 {
+                let cells = matched[lane].up(lanes.distances[cell][lane].low_word() as usize);
+                for code in 1..4 {
+                    gained[code] = gained[code].or(&cells.and(&lanes.gains[cell][code][lane]));
+                }
+            }
+        }
+        let mut fresh = B::default();
+        for code in 1..4 {
+            fresh = fresh.or(&gained[code].without(&possible[code]));
+            possible[code] = possible[code].or(&gained[code]);
+        }
+        if fresh.is_empty() {
+            return matched;
+        }
     }
 }

@@ -100,7 +100,7 @@ impl<B: Bits> Domineering<B> {
 
     #[inline(always)]
     fn play(&self, free: &B, moves: &B, player: Player, mut visit: impl FnMut(Planes<B, 1>)) {
-        let domino = self.axes[player].covered(&B::from(1));
+        let domino = self.axes[player].covered(&B::from_word(1));
         moves.members().for_each(|start| visit([free.xor(&domino.up(start))]));
     }
 
@@ -129,7 +129,7 @@ impl<B: Bits> Domineering<B> {
         };
         let walled = |beyond: B| own.moves(&free.without(&beyond));
         let by_wall = walled(other.ahead(free)).or(&other.behind(&walled(other.behind(free))));
-        let domino = own.covered(&B::from(1));
+        let domino = own.covered(&B::from_word(1));
         let squares =
             reserve(&|_, apart| other.moves(&own.moves(apart)).and(&by_wall), other.covered(&domino));
         let lone = reserve(&|_, apart| own.moves(apart), domino.clone());
@@ -161,9 +161,9 @@ impl<B: Bits> Domineering<B> {
             let mut options: SmallVec<[(i32, B); 32]> = SmallVec::new();
             self.play(&live, &self.undominated(&live, mover), mover, |[next]| {
                 let score = |own: &Axis<B>, other: &Axis<B>| {
-                    8 * (own.packed(&next).count() + own.packed(&next.without(&other.usable(&next))).count())
-                        as i32
-                        + own.moves(&next).count() as i32
+                    let sure =
+                        own.packed(&next).count() + own.packed(&next.without(&other.usable(&next))).count();
+                    (2 * sure + own.moves(&next).count() + own.usable(&next).count()) as i32
                 };
                 options.push((score(other, own) - score(own, other), next));
             });

@@ -89,24 +89,31 @@ impl<B: Bits> Folding<B> {
     #[inline(always)]
     pub fn fold<const K: usize>(&self, board: &Planes<B, K>, region: &B) -> (Planes<B, K>, bool) {
         match self.frame.stride {
-            _ if B::WIDTH != 64 || K > 2 => self.fold_with::<K, 0>(board, region),
+            _ if const { B::WIDTH == 0 || B::WIDTH > 64 || K > 2 } => self.fold_with::<K, 0>(board, region),
             1 => self.fold_with::<K, 1>(board, region),
             2 => self.fold_with::<K, 2>(board, region),
             4 => self.fold_with::<K, 4>(board, region),
-            _ => self.fold_with::<K, 8>(board, region),
+            _ if const { B::WIDTH == 64 } => self.fold_with::<K, 8>(board, region),
+            _ => unreachable!("a frame is never wider than it is long"),
         }
     }
 
     /// `STRIDE` is that of a frame of one word, so that every mask is a constant, or 0 for any frame.
     #[inline(never)]
-    fn fold_with<const K: usize, const STRIDE: usize>(&self, board: &Planes<B, K>, region: &B) -> (Planes<B, K>, bool) {
+    fn fold_with<const K: usize, const STRIDE: usize>(
+        &self,
+        board: &Planes<B, K>,
+        region: &B,
+    ) -> (Planes<B, K>, bool) {
         let (rows, stride) = self.sides::<STRIDE>();
         let (top, bottom) = (region.first() >> stride.ilog2(), region.last() >> stride.ilog2());
-        let spread = (0..rows.ilog2()).fold(region.clone(), |cells, round| cells.or(&cells.up(stride << round)));
-        let columns = if stride == 1 { B::from(1) } else { spread.down((rows - 1) * stride) };
+        let spread =
+            (0..rows.ilog2()).fold(region.clone(), |cells, round| cells.or(&cells.up(stride << round)));
+        let columns = if stride == 1 { B::from_word(1) } else { spread.down((rows - 1) * stride) };
         let columns = if B::WIDTH == 0 { columns.xor(&columns.down(stride).up(stride)) } else { columns };
         let (height, width) = (bottom - top + 1, columns.last() - columns.first() + 1);
-        let upright: Planes<B, K> = array::from_fn(|k| board[k].and(region).down(top * stride + columns.first()));
+        let upright: Planes<B, K> =
+            array::from_fn(|k| board[k].and(region).down(top * stride + columns.first()));
         let mut best = (upright.clone(), 0);
         if self.transposes && stride > 1 && height <= stride {
             let transposed = self.reflected::<K, STRIDE, DIAGONAL>(&upright, 0);
@@ -118,12 +125,16 @@ impl<B: Bits> Folding<B> {
 
     #[inline(always)]
     fn sides<const STRIDE: usize>(&self) -> (usize, usize) {
-        64_usize.checked_div(STRIDE).map_or((self.frame.rows, self.frame.stride), |rows| (rows, STRIDE))
+        B::WIDTH.checked_div(STRIDE).map_or((self.frame.rows, self.frame.stride), |rows| (rows, STRIDE))
     }
 
     /// A reflection within the frame, moved `back` bits to its corner.
     #[inline(always)]
-    fn reflected<const K: usize, const STRIDE: usize, const REFLECTION: usize>(&self, board: &Planes<B, K>, back: usize) -> Planes<B, K> {
+    fn reflected<const K: usize, const STRIDE: usize, const REFLECTION: usize>(
+        &self,
+        board: &Planes<B, K>,
+        back: usize,
+    ) -> Planes<B, K> {
         let (rows, stride) = self.sides::<STRIDE>();
         let (side, unit) = reach(REFLECTION, rows, stride);
         let mut board = board.clone();
@@ -131,7 +142,9 @@ impl<B: Bits> Folding<B> {
             for round in 0..side.ilog2() as usize {
                 let mask = match STRIDE {
                     0 => self.masks[REFLECTION][round].clone(),
-                    _ => B::from(const { word_masks(if STRIDE == 0 { 1 } else { STRIDE })[REFLECTION] }[round]),
+                    _ => B::from_word(
+                        const { word_masks(if STRIDE == 0 { 1 } else { STRIDE })[REFLECTION] }[round],
+                    ),
                 };
                 let distance = unit << round;
                 *cells = if REFLECTION == DIAGONAL {
@@ -148,7 +161,13 @@ impl<B: Bits> Folding<B> {
 
     /// Offers the four flips of an image, which are the transforms from `first` on, in place of the best so far.
     #[inline(always)]
-    fn consider<const K: usize, const STRIDE: usize>(&self, image: Planes<B, K>, first: usize, (height, width): (usize, usize), best: &mut (Planes<B, K>, u8)) {
+    fn consider<const K: usize, const STRIDE: usize>(
+        &self,
+        image: Planes<B, K>,
+        first: usize,
+        (height, width): (usize, usize),
+        best: &mut (Planes<B, K>, u8),
+    ) {
         let (rows, stride) = self.sides::<STRIDE>();
         let mirror = self.reflected::<K, STRIDE, COLUMNS>(&image, stride - width);
         let flipped = self.reflected::<K, STRIDE, ROWS>(&image, (rows - height) * stride);
@@ -161,7 +180,8 @@ impl<B: Bits> Folding<B> {
                     Some(codes) if K > 1 => with_swapped(image, codes),
                     _ => image.clone(),
                 };
-                let is_less = (0..K).fold(false, |is_less, k| (image[k] < best.0[k]) | ((image[k] == best.0[k]) & is_less));
+                let is_less = (0..K)
+                    .fold(false, |is_less, k| (image[k] < best.0[k]) | ((image[k] == best.0[k]) & is_less));
                 let is_better = is_less & (family.allowed & bit != 0);
                 (0..K).for_each(|k| best.0[k] = B::select(is_better, &image[k], &best.0[k]));
                 best.1 = std::hint::select_unpredictable(is_better, family.negating & bit, best.1);

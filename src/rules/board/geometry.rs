@@ -18,7 +18,7 @@ impl Frame {
     #[inline]
     pub fn around(grid: &Grid) -> Frame {
         let stride = grid.rows.min(grid.columns).next_power_of_two();
-        let rows = grid.rows.max(grid.columns).next_power_of_two().max(64 >> stride.ilog2());
+        let rows = grid.rows.max(grid.columns).next_power_of_two().max(32 >> stride.ilog2());
         Frame { rows, stride, is_transposed: grid.columns > grid.rows }
     }
 
@@ -26,6 +26,11 @@ impl Frame {
     #[inline]
     pub fn kind(self) -> usize {
         (self.rows.ilog2() as usize * 9 + self.stride.ilog2() as usize) * 2 + usize::from(self.is_transposed)
+    }
+
+    /// With enough rows to fill a whole word.
+    pub fn widened(self) -> Frame {
+        Frame { rows: self.rows.max(64 / self.stride), ..self }
     }
 
     pub fn cells(self) -> usize {

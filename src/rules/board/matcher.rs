@@ -2,6 +2,7 @@
 
 use std::array;
 
+use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use super::analysis::Analysis;
@@ -11,7 +12,7 @@ use super::packed::{Evaluator, Logic, Packing, Planes, cells_with, present};
 use super::pattern::Rule;
 use super::shapes::{self, Shape, Shapes};
 use crate::game::{PerPlayer, Player};
-use crate::limits::Budget;
+use crate::limits::{Budget, Deep, with_stack};
 use crate::rules::bits::Bits;
 use crate::rules::{Engine, Traits};
 
@@ -35,17 +36,27 @@ pub fn compile<B: Bits>(engine: &Engine, name: &str, frame: Frame, rules: &[Rule
     }
 }
 
-/// One cell of the shapes that begin alike. The tests of a tree are listed parent first.
-struct Test<B, const K: usize> {
-    depth: usize,
-    /// How many bits on from the parent's cell this one is, and from which cells that step stays in the frame.
+/// Most games have two planes, and on a small board two half words keep their table nearly half as large.
+pub fn compile_half_word(
+    engine: &Engine,
+    name: &str,
+    frame: Frame,
+    rules: &[Rule],
+) -> Option<Box<dyn Evaluator>> {
+    let (budget, alphabet) = (&engine.store.budget, shapes::alphabet(rules));
+    (frame.cells() == 32 && (3..=4).contains(&alphabet.letters.len())).then(|| {
+        let shapes = Shapes::new(budget, rules, frame, &alphabet);
+        Packing::<u32, 2>::new(name, frame, alphabet, &shapes.symmetries(budget))
+            .evaluator(engine, Matcher::new(budget, frame, &shapes))
+    })
+}
+
+/// One cell of a shape: how many bits on from the cell before it is, from which cells that step stays
+/// in the frame, and its code.
+struct Test<B> {
     step: usize,
     sources: B,
     code: usize,
-    /// The first test that is not below this one.
-    end: usize,
-    /// The shapes that end here.
-    actions: Vec<Action<B, K>>,
 }
 
 struct Action<B, const K: usize> {
@@ -55,49 +66,84 @@ struct Action<B, const K: usize> {
     written: Planes<B, K>,
 }
 
-fn tree<'a, B: Bits, const K: usize>(
-    frame: Frame,
-    shapes: impl Iterator<Item = &'a Shape>,
-) -> Vec<Test<B, K>> {
-    let key = |shape: &Shape| shape.changes.iter().map(|change| (change.0, change.1)).collect::<Vec<_>>();
-    let mut shapes: Vec<_> = shapes.map(|shape| (key(shape), shape)).collect();
-    shapes.sort();
-    let mut sources: hashbrown::HashMap<isize, B> = hashbrown::HashMap::new();
-    let (mut tests, mut path, mut previous) = (Vec::<Test<B, K>>::new(), Vec::new(), &[][..]);
-    for (cells, shape) in &shapes {
-        let offset = |index: usize| frame.distance(cells[index].0);
-        path.truncate(cells.iter().zip(previous).take_while(|(cell, other)| cell == other).count());
-        for depth in path.len()..cells.len() {
-            let parent = depth.saturating_sub(1);
-            let stays = |across: &isize| {
-                cells_where(frame, |_, column| column.wrapping_add_signed(*across) < frame.stride)
+/// The next cells that some shapes share, the shapes that end there, and the ways that the others go on.
+struct Branch<B, const K: usize> {
+    tests: Vec<Test<B>>,
+    actions: Vec<Action<B, K>>,
+    branches: Deep<Vec<Branch<B, K>>>,
+}
+
+impl<B: Bits, const K: usize> Branch<B, K> {
+    /// For sorted shapes that agree in their first `done` cells.
+    fn grow(frame: Frame, sources: &mut HashMap<isize, B>, shapes: &[&Shape], done: usize) -> Vec<Self> {
+        let cell = |shape: &Shape, index: usize| shape.changes.get(index).map(|change| (change.0, change.1));
+        let branch = |alike: &[&Shape]| {
+            let first = &alike[0].changes;
+            let end = (done..first.len())
+                .find(|&index| cell(alike[alike.len() - 1], index) != cell(alike[0], index))
+                .unwrap_or(first.len());
+            let test = |index: usize| {
+                let ((here, code, _), before) = (first[index], first[index.saturating_sub(1)].0);
+                let stays = |across: &isize| {
+                    cells_where(frame, |_, column| column.wrapping_add_signed(*across) < frame.stride)
+                };
+                let sources = sources.entry(here.1 - before.1).or_insert_with_key(stays).clone();
+                Test {
+                    step: frame.distance(here) - frame.distance(before),
+                    sources,
+                    code: code.unwrap_or(0).into(),
+                }
             };
-            let sources =
-                sources.entry(cells[depth].0.1 - cells[parent].0.1).or_insert_with_key(stays).clone();
-            let (step, code) = (offset(depth) - offset(parent), cells[depth].1.unwrap_or(0).into());
-            path.push(tests.len());
-            tests.push(Test { depth, step, sources, code, end: 0, actions: Vec::new() });
-        }
-        let end = tests.len();
-        path.iter().for_each(|&index| tests[index].end = end);
-        let writes = || {
-            shape.changes.iter().enumerate().filter_map(|(index, change)| Some((offset(index), change.2?)))
+            let (tests, (ending, longer)) = (
+                (done..end).map(test).collect(),
+                alike.split_at(alike.partition_point(|shape| shape.changes.len() == end)),
+            );
+            let actions = ending.iter().map(|shape| Action::of(frame, shape)).collect();
+            Branch {
+                tests,
+                actions,
+                branches: Deep(with_stack(|| Branch::grow(frame, sources, longer, end))),
+            }
         };
-        tests[path[cells.len() - 1]].actions.push(Action {
-            span: offset(cells.len() - 1),
+        shapes.chunk_by(|first, second| cell(first, done) == cell(second, done)).map(branch).collect()
+    }
+
+    /// Makes the moves of this branch, given the cells at which the shapes have matched so far.
+    #[inline]
+    fn play(&self, before: &B, letters: &[B], board: &Planes<B, K>, visit: &mut impl FnMut(Planes<B, K>)) {
+        let cells = self.tests.iter().fold(before.clone(), |cells, test| {
+            cells.and(&test.sources).up(test.step).and(&letters[test.code])
+        });
+        if cells.is_empty() {
+            return;
+        }
+        for action in &self.actions {
+            for start in cells.down(action.span).members() {
+                let cleared = action.cleared.up(start);
+                visit(array::from_fn(|k| board[k].without(&cleared).or(&action.written[k].up(start))));
+            }
+        }
+        let mut go_on = || self.branches.iter().for_each(|branch| branch.play(&cells, letters, board, visit));
+        if B::WIDTH == 0 { with_stack(go_on) } else { go_on() }
+    }
+}
+
+impl<B: Bits, const K: usize> Action<B, K> {
+    fn of(frame: Frame, shape: &Shape) -> Self {
+        let writes = || shape.changes.iter().filter_map(|change| Some((frame.distance(change.0), change.2?)));
+        Action {
+            span: shape.changes.last().map_or(0, |change| frame.distance(change.0)),
             cleared: B::of(writes().map(|write| write.0)),
             written: array::from_fn(|k| {
                 B::of(writes().filter(|write| write.1 >> k & 1 == 1).map(|write| write.0))
             }),
-        });
-        previous = cells;
+        }
     }
-    tests
 }
 
 struct Matcher<B, const K: usize> {
     /// The trees of each player's forced shapes, and of her others.
-    moves: PerPlayer<[Vec<Test<B, K>>; 2]>,
+    moves: PerPlayer<[Vec<Branch<B, K>>; 2]>,
     analysis: Analysis<B>,
     codes: u8,
     traits: Traits,
@@ -105,11 +151,15 @@ struct Matcher<B, const K: usize> {
 
 impl<B: Bits, const K: usize> Matcher<B, K> {
     fn new(budget: &Budget, frame: Frame, shapes: &Shapes) -> Self {
-        let trees = |player| {
-            [true, false].map(|is_forced| {
-                tree(frame, shapes.of[player].iter().filter(|shape| shape.is_forced == is_forced))
-            })
+        let tree = |player: Player, is_forced: bool| {
+            let mut own: Vec<&Shape> =
+                shapes.of[player].iter().filter(|shape| shape.is_forced == is_forced).collect();
+            own.sort_by_cached_key(|shape| {
+                shape.changes.iter().map(|change| (change.0, change.1)).collect::<Vec<_>>()
+            });
+            Branch::grow(frame, &mut HashMap::new(), &own, 0)
         };
+        let trees = |player| [tree(player, true), tree(player, false)];
         Matcher {
             moves: PerPlayer::from_fn(trees),
             analysis: Analysis::new(budget, frame, shapes),
@@ -145,28 +195,13 @@ impl<B: Bits, const K: usize> Logic<B, K> for Matcher<B, K> {
         mut visit: impl FnMut(Planes<B, K>),
     ) {
         self.with_letters(board, |letters| {
-            // The cells at which each test on the way to the present one has matched.
-            let (mut matched, mut has_moved): (SmallVec<[B; 16]>, _) = (SmallVec::new(), false);
-            for tests in &self.moves[player] {
-                let mut index = 0;
-                while let Some(test) = tests.get(index) {
-                    matched.truncate(test.depth);
-                    let cells = match matched.last() {
-                        None => letters[test.code].clone(),
-                        Some(before) => before.and(&test.sources).up(test.step).and(&letters[test.code]),
-                    };
-                    index = if cells.is_empty() { test.end } else { index + 1 };
-                    for action in &test.actions {
-                        for start in cells.down(action.span).members() {
-                            let cleared = action.cleared.up(start);
-                            visit(array::from_fn(|k| {
-                                board[k].without(&cleared).or(&action.written[k].up(start))
-                            }));
-                            has_moved = true;
-                        }
-                    }
-                    matched.push(cells);
-                }
+            let mut has_moved = false;
+            for tree in &self.moves[player] {
+                let mut visit = |next| {
+                    has_moved = true;
+                    visit(next);
+                };
+                tree.iter().for_each(|branch| branch.play(&letters[0], letters, board, &mut visit));
                 if has_moved {
                     break;
                 }

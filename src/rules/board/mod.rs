@@ -125,12 +125,19 @@ impl BoardGame {
         // Compiling may halt, so it happens outside the cell's initialiser.
         &**slot.get().unwrap_or_else(|| {
             let evaluator = match frame.cells() {
-                64 => self.compile::<u64>(engine, frame),
+                ..=64 => self
+                    .compile_half_word(engine, frame)
+                    .unwrap_or_else(|| self.compile::<u64>(engine, frame.widened())),
                 128 => self.compile::<u128>(engine, frame),
                 _ => self.compile::<BigUint>(engine, frame),
             };
             slot.get_or_init(|| evaluator)
         })
+    }
+
+    fn compile_half_word(&self, engine: &Engine, frame: Frame) -> Option<Box<dyn Evaluator>> {
+        let Moves::Rules(rules) = &self.moves else { return None };
+        matcher::compile_half_word(engine, &self.name, frame, rules)
     }
 
     fn compile<B: Bits>(&self, engine: &Engine, frame: Frame) -> Box<dyn Evaluator> {
@@ -144,7 +151,7 @@ impl BoardGame {
     /// Calls `visit` on the board, or on its regions if it is large and they may fit a smaller word.
     fn each_fitted(&self, engine: &Engine, grid: &Grid, mut visit: impl FnMut(&dyn Evaluator, &Grid)) {
         let evaluator = self.evaluator(engine, grid);
-        if Frame::around(grid).cells() == 64 {
+        if Frame::around(grid).cells() <= 64 {
             return visit(evaluator, grid);
         }
         evaluator.regions(grid).iter().for_each(|region| visit(self.evaluator(engine, region), region));

@@ -126,8 +126,10 @@ impl<B: Bits, const K: usize> Packing<B, K> {
             for (column, &letter) in line.iter().enumerate() {
                 let code = self.alphabet.codes[letter as usize % 128];
                 for (k, plane) in board.iter_mut().enumerate() {
-                    *plane = plane
-                        .or(&B::from(u64::from(code >> k & 1)).up(row * row_step + column * column_step));
+                    *plane =
+                        plane
+                            .or(&B::from_word(u64::from(code >> k & 1))
+                                .up(row * row_step + column * column_step));
                 }
             }
         }

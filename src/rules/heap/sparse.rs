@@ -9,6 +9,7 @@ use multiversion::multiversion;
 
 use super::sequence::Entry;
 use crate::limits::Budget;
+use crate::rules::bits::Bits;
 
 /// Splits are searched this many at a time.
 const BLOCK: usize = 128;
@@ -27,13 +28,13 @@ pub struct SparseSpace {
     /// The heaps before this one have been sorted into rare and common.
     sorted: usize,
     next_choice: usize,
-    /// A mark for each value below a power of two that exceeds them all.
-    is_seen: Vec<bool>,
-    /// Those values, by parity, in order.
-    classes: [Vec<u32>; 2],
+    /// Sets of values, as bits up to a power of two that exceeds them all: those seen, and those of odd parity.
+    seen: Vec<u64>,
+    odd: Vec<u64>,
+    /// A number of counters, and the values of its splits that have a rare side.
+    recent: [(usize, Vec<u64>); RECENT],
+    marks: Vec<u8>,
     missing: Vec<u32>,
-    /// A number of counters, and the marks of its splits that have a rare side.
-    recent: [(usize, Vec<bool>); RECENT],
 }
 
 impl SparseSpace {
@@ -49,42 +50,55 @@ impl SparseSpace {
         let heap = values.len();
         budget.charge(1 + (takes.len() + self.rare.len()) / 16);
         self.catch_up(values, takes, may_halve);
-        let (is_seen, width) = (&mut self.is_seen[..], self.classes[0].len() + self.classes[1].len());
-        is_seen.fill(false);
-        let mut has_splits = false;
+        let (seen, mut has_splits) = (&mut self.seen[..], false);
         for &(take, digit) in takes {
             let rest = heap - take;
             if digit & if rest == 0 { 1 } else { 2 } != 0 {
-                is_seen[values.get(rest).map_or(0, |value| value.index())] = true;
+                let value = values.get(rest).map_or(0, |value| value.index());
+                seen[value / 64] |= 1 << (value % 64);
             }
             if digit & 4 != 0 {
                 has_splits = true;
-                let (total, marks) = &mut self.recent[rest % RECENT];
+                let (total, sums) = &mut self.recent[rest % RECENT];
                 if std::mem::replace(total, rest) != rest {
-                    mark_rare_splits(marks, &self.rare, &values[..rest], may_halve);
+                    rare_sums(sums, &mut self.marks, &self.rare, &values[..rest], may_halve);
                 }
-                is_seen.iter_mut().zip(&*marks).for_each(|(is_seen, mark)| *is_seen |= mark);
+                seen.iter_mut().zip(&*sums).for_each(|(seen, sums)| *seen |= sums);
             }
         }
-        if !has_splits {
-            return is_seen.iter().position(|&is_seen| !is_seen).unwrap_or(width);
-        }
-        let searched = self.twist.map_or(0, |take| (heap + take) % 2);
-        let candidate = self.classes[1 - searched]
-            .iter()
-            .find(|&&value| !is_seen[value as usize])
-            .map_or(width, |&value| value as usize);
-        let mut count = 0;
-        for &value in self.classes[searched].iter().take_while(|&&value| (value as usize) < candidate) {
-            self.missing[count] = value;
-            count += usize::from(!is_seen[value as usize]);
+        // The first unseen value that the rare heaps settle, and the unseen ones below it that they do not.
+        let is_odd_searched = self.twist.is_some_and(|take| (heap + take) % 2 == 1);
+        let mut candidate = 64 * seen.len();
+        self.missing.clear();
+        for (index, (seen, &odd)) in seen.iter_mut().zip(&self.odd).enumerate() {
+            let (unseen, searched) = (
+                !std::mem::take(seen),
+                if !has_splits {
+                    0
+                } else if is_odd_searched {
+                    odd
+                } else {
+                    !odd
+                },
+            );
+            if candidate > 64 * index {
+                let settled = unseen & !searched;
+                self.missing.extend(
+                    (unseen & searched & settled.wrapping_sub(1) & !settled)
+                        .members()
+                        .map(|bit| (64 * index + bit) as u32),
+                );
+                candidate = if settled == 0 { candidate } else { 64 * index + settled.first() };
+            }
         }
         let rests = takes.iter().filter(|take| take.1 & 4 != 0).map(|take| &values[..heap - take.0]);
-        // With no mask, most values are there and the search can end at the first that is not.
-        for batch in self.missing[..count].chunks_mut(if self.mask == 0 { 16 } else { count.max(1) }) {
-            let left =
-                rests.clone().fold(batch.len(), |left, rest| strike_out(&mut batch[..left], rest, may_halve));
-            if left > 0 {
+        // With no mask, the search can end at the first batch in which a value is missing.
+        for batch in self.missing.chunks_mut(if self.mask == 0 { 16 } else { usize::MAX }) {
+            let all = batch.len();
+            let strike = |left: usize, rest| {
+                if left == 0 { 0 } else { strike_out(&mut batch[..left], rest, may_halve) }
+            };
+            if rests.clone().fold(all, strike) > 0 {
                 budget.charge(heap / BLOCK);
                 return batch[0] as usize;
             }
@@ -102,10 +116,10 @@ impl SparseSpace {
     fn catch_up<T: Entry>(&mut self, values: &[T], takes: &[(usize, u8)], may_halve: bool) {
         let width = values[self.sorted..]
             .iter()
-            .fold(self.is_seen.len(), |width, value| width.max(value.index() + 1));
+            .fold(self.marks.len().max(64), |width, value| width.max(value.index() + 1));
         // A move that has only now become possible could break the twist.
         let has_new_move = takes.last().is_some_and(|take| take.0 == values.len() && take.1 & 4 != 0);
-        if width > self.is_seen.len() || values.len() >= self.next_choice || has_new_move {
+        if width > self.marks.len() || values.len() >= self.next_choice || has_new_move {
             self.choose_mask(values, takes, may_halve, width.next_power_of_two());
         }
         for heap in (self.sorted.max(1)..values.len()).filter(|_| self.mask != 0) {
@@ -143,33 +157,45 @@ impl SparseSpace {
             .filter(|best| rare_heaps(best) < values.len() / RARE_SHARE)
             .unwrap_or(0);
         (self.mask, self.twist) = (best % width, twist.filter(|_| best > width));
-        self.classes = [0, 1].map(|parity| {
-            (0..width as u32).filter(|value| (value & self.mask as u32).count_ones() % 2 == parity).collect()
-        });
-        (self.is_seen, self.missing) = (vec![false; width], vec![0; width]);
-        self.recent.fill((usize::MAX, self.is_seen.clone()));
+        let is_odd = |value: usize| (value & self.mask).count_ones() % 2 == 1;
+        self.odd =
+            (0..width / 64).map(|index| u64::of((0..64).filter(|bit| is_odd(64 * index + bit)))).collect();
+        (self.seen, self.marks) = (vec![0; width / 64], vec![0; width]);
+        self.recent.fill((usize::MAX, self.seen.clone()));
         (self.rare, self.sorted, self.next_choice) = (Vec::new(), 0, 2 * values.len() + 64);
     }
 }
 
-/// Marks the values of the splits of `values.len()` counters that have a rare side.
-#[inline(never)]
-fn mark_rare_splits<T: Entry>(marks: &mut [bool], rare: &[(u32, u32)], values: &[T], may_halve: bool) {
+/// The values of the splits of `values.len()` counters that have a rare side. `marks` is all 0 before and after.
+#[inline]
+fn rare_sums<T: Entry>(
+    sums: &mut [u64],
+    marks: &mut [u8],
+    rare: &[(u32, u32)],
+    values: &[T],
+    may_halve: bool,
+) {
     let Some(all_bits) = marks.len().checked_sub(1) else { return };
-    marks.fill(false);
-    let usable = if rare.last().is_none_or(|last| (last.0 as usize) < values.len()) {
-        rare.len()
-    } else {
-        rare.partition_point(|rare| (rare.0 as usize) < values.len())
-    };
+    let is_usable = |rare: &(u32, u32)| (rare.0 as usize) < values.len();
+    let usable = if rare.last().is_none_or(is_usable) { rare.len() } else { rare.partition_point(is_usable) };
     let mut mark = |&(heap, value): &(u32, u32)| {
-        marks[(value as usize ^ values[values.len() - heap as usize].index()) & all_bits] = true
+        marks[(value as usize ^ values[values.len() - heap as usize].index()) & all_bits] = 1
     };
     let (groups, rest) = rare[..usable].as_chunks::<4>();
     groups.iter().for_each(|group| group.iter().for_each(&mut mark));
     rest.iter().for_each(mark);
+    for (word, marks) in sums.iter_mut().zip(marks.as_chunks_mut::<64>().0) {
+        // The product gathers the low bits of eight bytes into the top one.
+        let gathered = marks
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&bytes| u64::from_le_bytes(bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56);
+        *word = gathered.rev().fold(0, |word, byte| word << 8 | byte);
+        *marks = [0; 64];
+    }
     // Equal halves sum to 0, so where they are not allowed, 0 is left to the search.
-    marks[0] &= may_halve;
+    sums[0] &= !u64::from(!may_halve);
 }
 
 /// Moves to the front, in order, those of `missing` that no split of `values.len()` counters has, and counts them.
