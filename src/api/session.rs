@@ -52,7 +52,10 @@ impl Session {
     /// Runs a program, and gives the last result that it would echo, or `none`. See [`Session`] for an example.
     pub fn eval(&mut self, source: &str) -> Result<Value> {
         let mut last = Value::none();
-        self.run("input", source, |result| Ok(last = result))?;
+        self.run("input", source, |result| {
+            last = result;
+            Ok(())
+        })?;
         Ok(last)
     }
 

@@ -75,7 +75,7 @@ impl Store {
             || self.options(low, Left).any(|option| self.leq_with_cuts(high, high_cuts, option, Left));
         let rights =
             || self.options(high, Right).any(|option| self.leq_with_cuts(low, low_cuts, option, Right));
-        !(!low_node.is_number() && lefts() || !high_node.is_number() && rights())
+        (low_node.is_number() || !lefts()) && (high_node.is_number() || !rights())
     }
 
     /// Whether `game`, whose cuts are at hand, is no better than `other` for `player`.

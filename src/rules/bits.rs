@@ -52,7 +52,15 @@ pub trait Bits: Clone + Default + Ord + Hash + Send + Sync + 'static {
     }
 
     fn of(members: impl IntoIterator<Item = usize>) -> Self {
-        members.into_iter().fold(Self::default(), |set, member| set.or(&Self::single(member)))
+        let mut words = Vec::new();
+        for member in members {
+            words.resize(words.len().max(member / 64 + 1), 0);
+            words[member / 64] |= 1 << (member % 64);
+        }
+        words
+            .into_iter()
+            .enumerate()
+            .fold(Self::default(), |set, (index, word)| set.or(&Self::from_word(word).up(64 * index)))
     }
 
     /// Everything that repeated use of `grow` reaches from this set.

@@ -136,9 +136,20 @@ impl<C: Compiled> Walk<'_, C> {
         self.sum(0..self.regions.len(), &Trail { mark: None, depth: 0 })
     }
 
+    /// On a board of many words, even one option takes long and much memory.
+    #[inline(always)]
+    fn poll_if_wide(engine: &Engine) {
+        if C::State::WORDS == 0 {
+            engine.store.budget.poll();
+        }
+    }
+
     #[inline(never)]
     fn split(&mut self, state: &C::State) {
-        self.table.rules.regions(state, |region, is_negated| self.regions.push((region, is_negated)));
+        self.table.rules.regions(state, |region, is_negated| {
+            Self::poll_if_wide(self.engine);
+            self.regions.push((region, is_negated));
+        });
     }
 
     #[inline(always)]
@@ -177,7 +188,8 @@ impl<C: Compiled> Walk<'_, C> {
         let (rules, first, first_region) = (&self.table.rules, self.options.len(), self.regions.len());
         for &player in players {
             rules.sensible_moves(state, player, |state| {
-                self.options.push(Pending { state, player, value: None, regions_end: 0 })
+                Self::poll_if_wide(self.engine);
+                self.options.push(Pending { state, player, value: None, regions_end: 0 });
             });
         }
         let options = &mut self.options[first..];

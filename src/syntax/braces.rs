@@ -24,6 +24,8 @@ impl Builder<'_> {
         let mut stretches = vec![Stretch { bars: 0, span, options: Vec::new() }];
         let (mut entries, mut pairs) = (0, 0);
         self.brace_depth += usize::from(is_game);
+        let is_latex = is_game && self.text_of(span).starts_with('\\');
+        let was_latex = std::mem::replace(&mut self.is_in_latex_braces, is_latex);
         for part in contents {
             match part.as_rule() {
                 Rule::empty_map => return Ok(Expr::new(span, Kind::Map(Vec::new()))),
@@ -46,6 +48,7 @@ impl Builder<'_> {
             }
         }
         self.brace_depth -= usize::from(is_game);
+        self.is_in_latex_braces = was_latex;
         let kind = match label {
             _ if pairs > 0 && (is_game || pairs < entries) => {
                 return Err(syntax_error(span, "either every entry has a colon, as in a map, or none has"));
@@ -72,6 +75,10 @@ impl Builder<'_> {
         let is_pair = values.len() == 2;
         if is_option {
             self.refuse_power_or_ups(values[0].span)?;
+            // As a whole option, `1*2` is surely a game.
+            self.lookalikes.pop_if(|(place, _)| {
+                place.end == values[0].span.end && place.start <= values[0].span.start + 3
+            });
         }
         let value = match is_pair {
             true => Expr::new(

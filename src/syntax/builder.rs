@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
-use super::ast::{Argument, Clause, Expr, Generator, Item, Kind, Name, Pattern, Unary};
+use super::ast::{Argument, Binary, Clause, Expr, Generator, Item, Kind, Name, Pattern, Unary};
+use super::scan::Scanned;
 use super::{Pair, Rule};
 use crate::error::{Error, ErrorKind, Result, Span};
 use crate::limits::{Budget, Deep, with_stack};
@@ -16,6 +17,9 @@ pub struct Builder<'a> {
     /// Where the statement being read starts.
     pub offset: usize,
     pub brace_depth: usize,
+    pub is_in_latex_braces: bool,
+    /// Where LaTeX's math mode starts and ends.
+    pub dollars: &'a [usize],
     pub warnings: Vec<Error>,
     pub lookalikes: Vec<(Span, String)>,
 }
@@ -64,13 +68,15 @@ pub fn first(pair: Pair) -> Pair {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(budget: &'a Budget, text: &'a str, source: u32) -> Builder<'a> {
+    pub fn new(budget: &'a Budget, scanned: &'a Scanned, source: u32) -> Builder<'a> {
         Builder {
             budget,
-            text,
+            text: &scanned.text,
+            dollars: &scanned.dollars,
             source,
             offset: 0,
             brace_depth: 0,
+            is_in_latex_braces: false,
             warnings: Vec::new(),
             lookalikes: Vec::new(),
         }
@@ -115,6 +121,11 @@ impl<'a> Builder<'a> {
             Rule::literal => return self.literal(pair, false),
             Rule::misere_form => Kind::Unary(Unary::MisereForm, self.primary(first(first(pair)))?),
             Rule::braces => return self.braces(pair),
+            Rule::displayed => return Ok(Expr { span, ..self.expression(first(pair))? }),
+            Rule::quotient => {
+                let [above, below] = split(pair).map(first);
+                Kind::Binary(Binary::Divide, self.expression(above)?, self.expression(below)?)
+            }
             Rule::group => self.group(pair)?,
             Rule::list => Kind::List(self.items(pair)?),
             _ => self.conditional(pair)?,

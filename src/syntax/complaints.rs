@@ -48,6 +48,10 @@ pub fn explain(builder: &Builder, error: &pest::error::Error<Rule>) -> Error {
     let is_down = letter == 'v'
         && (found.bytes().all(|byte| byte == b'v') || found[1..].bytes().all(|byte| byte.is_ascii_digit()));
     match found {
+        "|" | "∣" if builder.text[..start].trim_end().ends_with(['*', '^', '+', '-', '/']) => {
+            syntax("expected a value before this bar")
+                .with_help("only a numeral can have a star run on to it; for others write `n + *`")
+        }
         "|" | "∣" => syntax("a bar belongs inside braces").with_help("write a game as {0 | -1}"),
         "\n" => syntax(&format!("the line stops here: expected {expected}")),
         _ if is_down && expected == "a name" => syntax(DOWN_IS_RESERVED),
@@ -68,6 +72,9 @@ pub fn explain(builder: &Builder, error: &pest::error::Error<Rule>) -> Error {
                 ":" if expected.contains("`then`") || expected.contains("`do`") => {
                     error.with_help("blocks are written `if … then … end` and `for … do … end`")
                 }
+                "for" | "if" | "while" if positives.contains(&Rule::left) => error.with_help("a clause is written `both X for k in … if …`"),
+                ":" if positives.contains(&Rule::assign) && !positives.contains(&Rule::times) => error.with_help("a function is `def f(n) = …`, or several lines and then `end`"),
+                ":" => error.with_help("a slice is `xs[1..3]`, a closure is `x -> x + 1`, and G:H is `ordinal_sum(g, h)`"),
                 "=" if !expected.contains("->") => error.with_help("to compare, write `==`"),
                 "if" | "else" => error.with_help("a choice is written `if condition then a else b end`"),
                 _ if builder.text[..start].trim_end().ends_with(['*', '^']) && expected.contains("operator") => {

@@ -33,6 +33,7 @@ impl Builder<'_> {
     pub fn literal(&mut self, pair: Pair, is_negated: bool) -> Result<Expr> {
         let span = self.span(&pair);
         self.warn_of_star(span, &pair);
+        self.refuse_latex_caret(span, &pair)?;
         let mut total: Option<Expr> = None;
         for part in parts(pair) {
             let term = match part.as_rule() {
@@ -53,7 +54,8 @@ impl Builder<'_> {
         let number = |number: Number| Expr::new(span, Kind::Number(number));
         let unary = |operator, operand| Expr::new(span, Kind::Unary(operator, operand));
         let operator = match pair.as_rule() {
-            Rule::name => return self.primary(pair),
+            Rule::name | Rule::braces => return self.primary(pair),
+            Rule::upon => return Ok(Expr::new(span, Kind::Builtin("upon"))),
             Rule::over => {
                 return Ok(Expr::new(
                     span,
@@ -132,12 +134,12 @@ impl Builder<'_> {
                 let (numerator, denominator) = VULGAR_FRACTIONS[place.unwrap_or(0)];
                 Ok(Number::ratio(numerator, denominator))
             }
-            Rule::superscript => digits(
-                text.chars()
-                    .filter_map(|raised| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().zip('0'..='9').find(|pair| pair.0 == raised))
-                    .map(|pair| pair.1)
-                    .collect(),
-            ),
+            Rule::superscript | Rule::subscript => {
+                let plain = |small| {
+                    "⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉".chars().zip(('0'..='9').cycle()).find(|pair| pair.0 == small)
+                };
+                digits(text.chars().filter_map(plain).map(|pair| pair.1).collect())
+            }
             _ => crate::limits::catch(|| digits(text.replace('_', ""))).map_err(|error| error.at(span)),
         }
     }
@@ -149,12 +151,24 @@ impl Builder<'_> {
         if let ([Rule::numeral | Rule::fraction, Rule::star], Some((number, size))) =
             (&rules[..], text.split_once('*'))
             && !size.is_empty()
-            && self.brace_depth == 0
         {
             let message = format!("`{text}` is {number} + *{size}; to multiply, write `{number} * {size}`");
-            self.warnings.push(Error::of(ErrorKind::Warning, message).at(span));
+            self.warnings
+                .extend((self.brace_depth == 0).then(|| Error::of(ErrorKind::Warning, message).at(span)));
             self.lookalikes.push((span, text.to_owned()));
         }
+    }
+
+    /// In LaTeX a caret raises, so `$1^*$` is no up.
+    fn refuse_latex_caret(&self, span: Span, pair: &Pair) -> Result<()> {
+        let has_caret =
+            parts(pair.clone()).any(|part| part.as_rule() == Rule::ups && part.as_str().starts_with('^'));
+        let is_in_dollars = || self.dollars.partition_point(|&dollar| dollar < span.start as usize) % 2 == 1;
+        if has_caret && (self.is_in_latex_braces || pair.as_str().contains('\\') || is_in_dollars()) {
+            return Err(syntax_error(span, "in LaTeX this `^` could be a superscript, or an up")
+                .with_help("write `1\\ast` for 1 + ∗, and `\\uparrow` for up"));
+        }
+        Ok(())
     }
 
     /// The number and the digits of a text such as `2^3`, which CGSuite prints for 2 + 3·↑.

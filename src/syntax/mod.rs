@@ -44,7 +44,7 @@ pub fn parse(budget: &Budget, text: &str, source: u32) -> Result<Program> {
     let stack = (256 << 10) + scanned.depth * STACK_PER_LEVEL;
     budget.reserve(stack);
     stacker::maybe_grow(stack, stack, || {
-        let mut builder = Builder::new(budget, &scanned.text, source);
+        let mut builder = Builder::new(budget, &scanned, source);
         let mut statements = Vec::new();
         while builder.offset < text.len() {
             let rest = &scanned.text[builder.offset..];

@@ -82,6 +82,14 @@ fn shape(pair: &Pair) -> Vec<Rule> {
     }
 }
 
+/// In LaTeX an exponent is grouped by braces.
+fn unbraced(mut exponent: Expr) -> Expr {
+    match &mut exponent.kind.0 {
+        Kind::Set(items) if items.len() == 1 && items[0].clauses.is_empty() => items.remove(0).value,
+        _ => exponent,
+    }
+}
+
 type Tokens<'a> = Peekable<Pairs<'a, Rule>>;
 
 /// Operators that wait for their right operands, with their left operands and their places.
@@ -181,7 +189,15 @@ impl Builder<'_> {
     fn postfix(&mut self, mut operand: Expr, token: Pair) -> Result<Expr> {
         let span = operand.span.to(self.span(&token));
         let kind = match token.as_rule() {
-            Rule::index => Kind::Index(operand, self.expression(first(token))?),
+            Rule::index => {
+                let key = self.expression(first(token))?;
+                if matches!(&key.kind.0, Kind::Binary(Binary::Range | Binary::RangeBelow, _, end) if matches!(end.kind.0, Kind::Unary(Unary::Negate, _)))
+                {
+                    return Err(syntax_error(key.span, "a slice cannot end at a negative index")
+                        .with_help("count from the end with `len`"));
+                }
+                Kind::Index(operand, key)
+            }
             Rule::field => Kind::Field(operand, self.name(&first(token)), None),
             _ => {
                 let arguments = self.arguments(token)?;
@@ -217,6 +233,9 @@ impl Builder<'_> {
             (Operator::Prefix(Unary::PlusMinus), _) => return self.switch(place, right),
             (Operator::Prefix(unary), _) => Kind::Unary(unary, right),
             (Operator::AddSwitch, Some(left)) => Kind::Binary(Binary::Add, left, self.switch(place, right)?),
+            (Operator::Binary(Binary::Power), Some(left)) => {
+                Kind::Binary(Binary::Power, left, unbraced(right))
+            }
             (Operator::Binary(binary), Some(left)) => Kind::Binary(binary, left, right),
             (Operator::Relation(relation), Some(mut left)) => match &mut left.kind.0 {
                 // Brackets would have moved the start of the span.

@@ -9,6 +9,7 @@ pub struct Scanned {
     /// A bound on how deeply brackets and blocks nest.
     pub depth: usize,
     pub longest_line: usize,
+    pub dollars: Vec<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -28,7 +29,8 @@ fn closing(bracket: char) -> char {
 pub fn scan(text: &str, source: u32) -> Result<Scanned> {
     let span =
         |start: usize| Span { source, start: start as u32, end: text.ceil_char_boundary(start + 1) as u32 };
-    let mut scanned = Scanned { text: String::with_capacity(text.len()), depth: 0, longest_line: 0 };
+    let mut scanned =
+        Scanned { text: String::with_capacity(text.len()), depth: 0, longest_line: 0, dollars: Vec::new() };
     let (mut open, mut blocks, mut line_start): (Vec<(Open, usize)>, usize, usize) = (Vec::new(), 0, 0);
     let mut letters = text.char_indices().peekable();
     while let Some((index, letter)) = letters.next() {
@@ -47,6 +49,7 @@ pub fn scan(text: &str, source: u32) -> Result<Scanned> {
                 scanned.text.pop();
                 scanned.text.push_str(&" ".repeat(letters.peek().map_or(text.len(), |next| next.0) - index));
             }
+            (_, '$') => scanned.dollars.push(index),
             (None, '\n' | ';') => line_start = index,
             (_, '(' | '[' | '{') => open.push((Open::Bracket(letter), index)),
             (Some(Open::Bracket(bracket)), ')' | ']' | '}') if closing(bracket) == letter => drop(open.pop()),

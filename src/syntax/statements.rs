@@ -48,21 +48,42 @@ impl Builder<'_> {
                 let [pattern, _, value] = split(pair);
                 StatementKind::Assign(self.pattern(pattern), self.expressions(value)?)
             }
-            Rule::assert => {
-                let message =
-                    parts(pair.clone()).nth(1).map(|message| self.expression(message)).transpose()?;
-                StatementKind::Assert(self.expression(first(pair))?, message)
-            }
+            Rule::assert => self.assertion(pair)?,
             Rule::import => StatementKind::Import(self.expression(first(pair))?),
             Rule::return_ => {
                 StatementKind::Return(parts(pair).next().map(|value| self.expressions(value)).transpose()?)
             }
-            Rule::moves => StatementKind::Moves(movers(&first(pair.clone())), self.items(pair)?),
+            Rule::moves => match (movers(&first(pair.clone())), self.items(pair)?) {
+                (_, items) if items.len() > 1 && items.iter().any(|item| !item.clauses.is_empty()) => {
+                    return Err(syntax_error(
+                        span,
+                        "it is not clear which of these options `for` or `if` applies to",
+                    )
+                    .with_help(
+                        "put the options in a list, as in `both [A, B] if …`, or give each its own line",
+                    ));
+                }
+                (movers, items) => StatementKind::Moves(movers, items),
+            },
             Rule::drawing => StatementKind::Draw(self.expression(first(pair))?),
             Rule::break_ => StatementKind::Break,
             _ => StatementKind::Continue,
         };
         Ok(Statement { span, kind })
+    }
+
+    /// The claim and the message may stand in brackets together, as in a call.
+    fn assertion(&mut self, pair: Pair) -> Result<StatementKind> {
+        let message = parts(pair.clone()).nth(1).map(|message| self.expression(message)).transpose()?;
+        let mut claim = self.expression(first(pair))?;
+        Ok(match (&mut claim.kind.0, message) {
+            (Kind::List(items), None)
+                if items.len() == 2 && items.iter().all(|item| item.clauses.is_empty()) =>
+            {
+                StatementKind::Assert(items.remove(0).value, items.pop().map(|item| item.value))
+            }
+            (_, message) => StatementKind::Assert(claim, message),
+        })
     }
 
     /// One expression, or a list without its brackets.

@@ -71,7 +71,10 @@ fn long_and_deep_programs_work() {
     }
 }
 
-const ENDLESS: [&str; 12] = [
+const ENDLESS: [&str; 15] = [
+    "domineering(200, 200)",
+    "snort(path(4000))",
+    "outcome(nogo(60, 60))",
     "while true do end",
     "count(n for n in 1..10 ^ 15)",
     "domineering(9, 9)",

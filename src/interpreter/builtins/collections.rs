@@ -19,7 +19,7 @@ pub const ALL: &[Builtin] = &[
         &[("count(n for n in 1..10 if n % 3 == 0)", "3"), ("count(born_by(2), is_number)", "7")],
         |call| {
             let mut count: usize = 0;
-            call.for_each(0, |item| Ok(count += usize::from(matches!(call.value(1), Value::None) || passes(call, &item)?)))?;
+            call.for_each(0, |item| { count += usize::from(matches!(call.value(1), Value::None) || passes(call, &item)?); Ok(()) })?;
             Ok(count.into())
         },
     ),

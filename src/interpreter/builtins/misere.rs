@@ -55,6 +55,7 @@ pub const ALL: &[Builtin] = &[
         "misere_value",
         "p",
         "Conway's simplest form of an impartial position in misère play. `*[2]` is a Nim heap, and brackets list options: `*[[2],3,0]`. \
+         Outer brackets around one item stand for that item, so the game whose only option is 2 is `*[[2]]`. \
          `==` on such forms is misère equality.",
         &[("misere_value(nim(2) + nim(2))", "*[3,2]"), ("misere_value(nim(1) + nim(1))", "*[0]")],
         |call| Ok(Value::Game(play::misere_value(call.engine, &call.form(0)?))),

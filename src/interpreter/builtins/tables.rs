@@ -33,7 +33,7 @@ pub const ALL: &[Builtin] = &[
     function(
         "tabulate",
         "f, rows, columns",
-        "The two-way table of f(row, column). A position is shown by its value.",
+        "The two-way table of f(row, column). A position is shown by its value. `t[i][column]` is a cell of row i, counted from 0.",
         &[("tabulate(cram, 1..2, 2..3)", "   2  3\n-  -  -\n1  *  *\n2  0  *")],
         |call| {
             let (function, rows, columns) = (call.function(0)?, call.items(1)?, call.items(2)?);

@@ -76,7 +76,14 @@ impl Frame<'_> {
                 // Repeats are dropped as they come, so a long sweep needs no more room than its result.
                 let mut distinct = indexmap::IndexSet::new();
                 self.each_item(items, &mut |frame, expr| {
-                    distinct.insert(frame.evaluate(expr)?.into_key(frame.context())?);
+                    let (value, cx) = (frame.evaluate(expr)?, frame.context());
+                    // `{1..3}` is the set of those numbers.
+                    match expr.kind.0 {
+                        Kind::Binary(Binary::Range | Binary::RangeBelow, ..) => {
+                            distinct.extend(value.items(cx)?)
+                        }
+                        _ => distinct.extend([value.into_key(cx)?]),
+                    }
                     size::check(distinct.len(), size::ITEMS, "items in a collection").map(|()| true)
                 })?;
                 Value::set(self.context(), distinct)
@@ -285,6 +292,11 @@ impl Frame<'_> {
                     (_, Some(index)) => builtins::value(self.context(), index)?,
                     _ if field.is_none() && !value.field_names().is_empty() => {
                         return Err(value.no_field(&name.text).at(name.span));
+                    }
+                    _ if matches!(value, Value::Map(_)) => {
+                        return Err(self
+                            .unknown(name)
+                            .with_help(format!("a map's entry is written m[\"{}\"]", name.text)));
                     }
                     _ => self.look_up(name)?,
                 };

@@ -18,6 +18,15 @@ use crate::error::{Error, Result, nearest};
 use crate::rules::Engine;
 use crate::syntax::ast::{Name, Pattern};
 
+/// Names from Python, and what does their work here.
+const OTHER_SPELLINGS: [(&str, &str); 5] = [
+    ("range", "0..<n"),
+    ("append", "xs += [x]"),
+    ("map", "[f(x) for x in xs]"),
+    ("int", "floor(x)` or `parse(text)"),
+    ("dict", "{key: value for …}"),
+];
+
 /// The variables of one running script, function or generator.
 pub struct Frame<'a> {
     engine: &'a Engine,
@@ -63,6 +72,9 @@ impl<'a> Frame<'a> {
             .map(|variable| variable.0)
             .chain(builtins::names().map(|name| name as &str))
             .chain(["true", "false", "none"]);
+        if let Some((_, spelling)) = OTHER_SPELLINGS.iter().find(|other| other.0 == name.text) {
+            return error.with_help(format!("write `{spelling}`"));
+        }
         match nearest(&name.text, known) {
             Some(known) => error.with_help(format!("did you mean `{known}`?")),
             None if name.text.len() == 1 => error.with_help(format!("give it a value first; a label is known only inside its own braces, as in {0}{{0|{{{0}|0}}}}", name.text)),

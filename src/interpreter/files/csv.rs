@@ -47,7 +47,14 @@ pub fn write(cx: Context, table: &Table) -> Result<String> {
     };
     let mut writer = csv::Writer::from_writer(Vec::new());
     let rows = table.rows.iter().map(|row| row.iter().map(cell).collect::<Result<Vec<_>>>());
-    for row in [Ok(table.columns.iter().map(|name| text_cell(name)).collect())].into_iter().chain(rows) {
+    // A name is always text, so a small number, or the corner of a two-way table, needs no quotes.
+    let is_bare = |name: &str| {
+        name.parse::<u32>().is_ok_and(|number| number.to_string() == name)
+            || (name.is_empty() && table.columns.last().is_some_and(|last| !last.is_empty()))
+    };
+    let header =
+        table.columns.iter().map(|name| if is_bare(name) { name.to_string() } else { text_cell(name) });
+    for row in [Ok(header.collect())].into_iter().chain(rows) {
         writer.write_record(row?).map_err(|error| Error::new(error.to_string()))?;
     }
     let text = String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned();

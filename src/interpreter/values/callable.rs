@@ -13,11 +13,13 @@ use crate::interpreter::rulesets::Declared;
 use crate::rules::board::BoardGame;
 use crate::rules::heap::HeapGame;
 
+type HostBody = dyn Fn(Context, Vec<Value>) -> Result<Value> + Send + Sync;
+
 /// A function or a ruleset that a host program wrote in Rust.
 pub struct HostFunction {
     pub name: String,
     pub is_ruleset: bool,
-    pub body: Box<dyn Fn(Context, Vec<Value>) -> Result<Value> + Send + Sync>,
+    pub body: Box<HostBody>,
 }
 
 #[derive(Clone)]

@@ -13,6 +13,9 @@ use crate::render::{Style, Writer};
 use crate::rules::Position;
 use crate::syntax::ast::Relation;
 
+/// A mean, and both adorned stops.
+type Standing = (Number, [(Number, bool); 2]);
+
 impl Value {
     #[inline]
     pub fn relates(&self, cx: Context, relation: Relation, other: &Value) -> Result<bool> {
@@ -173,7 +176,7 @@ impl Value {
     }
 
     /// For a number or a short value: its mean and its adorned stops, and the game unless it is a number.
-    fn standing(&self, cx: Context) -> Option<((Number, [(Number, bool); 2]), Option<Game>)> {
+    fn standing(&self, cx: Context) -> Option<(Standing, Option<Game>)> {
         match (self.plain_number(), self) {
             (Some(number), _) => {
                 Some(((number.clone(), [false, true].map(|is_above| (number.clone(), is_above))), None))

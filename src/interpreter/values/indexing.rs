@@ -21,6 +21,7 @@ impl Value {
             (Value::Record(_) | Value::Table(_), Value::Text(name)) => {
                 self.field(name).ok_or_else(|| self.no_field(name))
             }
+            (Value::Record(_), _) => self.index(cx, &key.brief(cx).into()),
             (_, Value::Sequence(range)) => {
                 self.slice(cx, range.as_range().ok_or_else(|| key.is_not(cx, "an index or a range"))?)
             }

@@ -102,12 +102,9 @@ impl<B: Bits> Logic<B, 2> for NoGo {
         let stones = board[0].xor(&board[1]);
         let kept = present(board).without(&stones.and(&stones.up(1)));
         let kept_in = |plane: &B| {
-            B::of(
-                kept.members()
-                    .enumerate()
-                    .filter(|(_, old)| plane.meets(&B::single(*old)))
-                    .map(|(new, _)| new),
-            )
+            kept.members()
+                .enumerate()
+                .fold(B::default(), |moved, (new, old)| moved.or(&plane.and(&B::single(old)).down(old - new)))
         };
         stones.meets(&stones.up(1)).then(|| board.each_ref().map(kept_in))
     }

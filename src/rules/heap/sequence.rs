@@ -11,8 +11,6 @@ use crate::limits::{halt, size};
 use crate::number::{Number, mex};
 use crate::rules::Engine;
 
-/// Heaps up to this size are worked out even where each is costly; larger ones need a period.
-const LARGEST_WITHOUT_PERIOD: usize = size::HEAP;
 const USUAL_LIMIT: usize = 1_000_000;
 
 /// How far `periodicity` looks unless it is told.
@@ -22,7 +20,7 @@ pub fn usual_limit(rules: &HeapRules) -> usize {
         HeapRules::Code(code) if code.reach().is_none() => 1000,
         HeapRules::Code(code) if code.kinds() >= 8 => 4000,
         HeapRules::Predicate(_) | HeapRules::Grundy => 10_000,
-        HeapRules::Partizan(sets) if sets.0[0] != sets.0[1] => 1000,
+        HeapRules::Partizan(sets) if sets.0[0] != sets.0[1] => 100,
         _ => USUAL_LIMIT,
     }
 }
@@ -121,17 +119,18 @@ impl Default for Sequence {
 impl Sequence {
     pub fn value(&mut self, engine: &Engine, rules: &HeapRules, heap: &Number) -> Game {
         let wanted = heap.to_count();
-        self.advance(
-            engine,
-            rules,
-            if wanted <= LARGEST_WITHOUT_PERIOD { wanted } else { usual_limit(rules) },
-        );
+        self.advance(engine, rules, if wanted <= size::HEAP { wanted } else { usual_limit(rules) });
         if wanted >= self.entries.len() {
             self.look_for_period(rules);
         }
         if self.period.is_none() && wanted >= self.entries.len() {
-            halt(Error::too_large(format!("this heap is too large: the limit is {LARGEST_WITHOUT_PERIOD} counters, as no period is proved"))
-                .with_help("`periodicity(R, limit: n)` looks further for one"));
+            halt(
+                Error::too_large(format!(
+                    "this heap is too large: the limit is {} counters, as no period is proved",
+                    size::HEAP
+                ))
+                .with_help("`periodicity(R, limit: n)` looks further for one"),
+            );
         }
         match rules {
             HeapRules::Partizan(_) => self.games[self.entry(heap).to_count()],
