@@ -76,3 +76,8 @@ pub fn attempt<T>(steps: u64, work: impl FnOnce() -> Result<T>) -> Result<Option
         other => other.map(Some),
     }
 }
+
+/// As [`attempt`], for code that has no error path.
+pub fn within<T>(steps: u64, work: impl FnOnce() -> T) -> Option<T> {
+    attempt(steps, || Ok(work())).unwrap_or_else(|error| halt(error))
+}

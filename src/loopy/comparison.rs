@@ -3,6 +3,7 @@
 //! Between stoppers she need only never be stuck. Between other onsides she must also keep play in G
 //! endless, and between other offsides play in H.
 
+use foldhash::fast::FixedState;
 use hashbrown::HashMap;
 use indexmap::IndexSet;
 
@@ -28,7 +29,7 @@ pub fn survives_freely(store: &Store, high: &Side, low: &Side) -> bool {
 fn judge(store: &Store, high: &Side, low: &Side, first: Player, favoured: Option<Player>) -> bool {
     let mut vertices = Vec::new();
     let turn = (high.copy_into(&mut vertices), low.copy_into(&mut vertices), first);
-    Judge { favoured, ..Judge::of_stoppers(store, &vertices) }.survives(turn)
+    Judge::new(store, &vertices, favoured).survives(turn)
 }
 
 /// Compares the vertices of one graph, and remembers what it finds on the way.
@@ -40,8 +41,9 @@ pub struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    pub fn of_stoppers(store: &'a Store, vertices: &'a [Vertex]) -> Judge<'a> {
-        Judge { store, vertices, favoured: None, known: HashMap::new() }
+    /// With no `favoured` player, the vertices must be stoppers.
+    pub fn new(store: &'a Store, vertices: &'a [Vertex], favoured: Option<Player>) -> Judge<'a> {
+        Judge { store, vertices, favoured, known: HashMap::new() }
     }
 
     pub fn is_no_better(&mut self, player: Player, worse: Link, better: Link) -> bool {
@@ -64,7 +66,7 @@ impl<'a> Judge<'a> {
         }
         let (store, budget) = (self.store, &self.store.budget);
         let (mut turns, mut arena, mut counts_for_left) =
-            (IndexSet::from([start]), Arena::default(), Vec::new());
+            (IndexSet::<_, FixedState>::from_iter([start]), Arena::default(), Vec::new());
         while let Some(&turn @ (high, low, mover)) = turns.get_index(arena.states()) {
             budget.poll();
             size::require(turns.len(), size::LOOPY_POSITIONS, "positions in a game with cycles");

@@ -3,36 +3,20 @@
 use hashbrown::HashMap;
 use indexmap::IndexSet;
 
+use super::comparison::Judge;
 use super::graph::{components, is_stopper};
-use super::{Link, Loopy, Side, Vertex, comparison, stopper};
+use super::{Link, Loopy, Side, Vertex, stopper};
 use crate::game::{PerPlayer, Player, Store};
+use crate::limits::{hash_of, with_stack};
 
-/// Sidling that has not settled after this many rounds is taken to go on for ever.
-const SIDLING_ROUNDS: usize = 24;
+/// After these rounds of sidling, the approximations that have stopped changing are tested.
+const TESTED_ROUNDS: [usize; 3] = [3, 8, 20];
 /// How far alternating play is unravelled before a game is left as a graph that is no stopper.
-const LONGEST_RUN: usize = 32;
+const RUNS: [usize; 6] = [1, 2, 4, 8, 16, 32];
 
 /// The side that favours `favoured`, for each vertex.
 pub fn solve(store: &Store, vertices: &[Vertex<Side>], favoured: Player) -> Vec<Side> {
-    let mut solver = Solver { store, favoured, composed: HashMap::new() };
-    let mut sides: Vec<Option<Side>> = vec![None; vertices.len()];
-    for component in components(store, vertices, 0..vertices.len()) {
-        let members: IndexSet<usize> = component.into_iter().collect();
-        let link = |link: &Link<Side>| match link.vertex() {
-            None => link.clone(),
-            Some(index) => match &sides[index] {
-                Some(side) => Link::Exit(side.clone()),
-                None => {
-                    Link::Vertex(members.get_index_of(&index).expect("lower components are solved") as u32)
-                }
-            },
-        };
-        let inner: Vec<_> = members.iter().map(|&index| vertices[index].map_all(link)).collect();
-        for (index, side) in members.into_iter().zip(solver.component(&inner)) {
-            sides[index] = Some(side);
-        }
-    }
-    sides.into_iter().flatten().collect()
+    Solver { store, favoured, composed: HashMap::new() }.solve(vertices, vec![None; vertices.len()])
 }
 
 struct Solver<'a> {
@@ -42,6 +26,34 @@ struct Solver<'a> {
 }
 
 impl Solver<'_> {
+    /// Fills in the sides that are not known yet.
+    fn solve(&mut self, vertices: &[Vertex<Side>], mut sides: Vec<Option<Side>>) -> Vec<Side> {
+        let open = |(vertex, side): (&Vertex<Side>, &Option<Side>)| -> Vertex<()> {
+            if side.is_some() { Vertex::default() } else { vertex.map_all(|link| link.map_exit(|_| ())) }
+        };
+        let open: Vec<_> = vertices.iter().zip(&sides).map(open).collect();
+        for component in components(self.store, &open, 0..vertices.len()) {
+            if sides[component[0]].is_some() {
+                continue;
+            }
+            let members: IndexSet<usize> = component.into_iter().collect();
+            let link = |link: &Link<Side>| match link.vertex() {
+                None => link.clone(),
+                Some(index) => match &sides[index] {
+                    Some(side) => Link::Exit(side.clone()),
+                    None => {
+                        Link::Vertex(members.get_index_of(&index).expect("lower components are solved") as u32)
+                    }
+                },
+            };
+            let inner: Vec<_> = members.iter().map(|&index| vertices[index].map_all(link)).collect();
+            for (index, side) in members.into_iter().zip(self.component(&inner)) {
+                sides[index] = Some(side);
+            }
+        }
+        sides.into_iter().flatten().collect()
+    }
+
     fn component(&mut self, vertices: &[Vertex<Side>]) -> Vec<Side> {
         let store = self.store;
         let has_stoppers_below = vertices.iter().flat_map(Vertex::all).all(|link| match link {
@@ -56,12 +68,18 @@ impl Solver<'_> {
                 return sides;
             }
         }
-        let joined = joined(vertices);
-        let roots: Vec<usize> = (0..vertices.len()).collect();
-        if is_stopper(store, &joined) {
-            return stopper::simplest(store, joined, &roots);
+        let (whole, roots): (_, Vec<usize>) = (joined(vertices), (0..vertices.len()).collect());
+        if is_stopper(store, &whole) {
+            return stopper::simplest(store, whole, &roots);
         }
-        self.unravel(&joined, &roots)
+        let by_unravelling = RUNS.into_iter().find_map(|longest| {
+            let guesses =
+                stopper::simplest(store, joined(&self.unravelled(&whole, roots.len(), longest)), &roots);
+            self.keep_proved(vertices, guesses.into_iter().map(Some).collect())
+        });
+        by_unravelling.unwrap_or_else(|| {
+            roots.iter().map(|&root| Side::at(store, &whole, Link::Vertex(root as u32))).collect()
+        })
     }
 
     /// The stopper with these options, all of them stoppers.
@@ -69,7 +87,7 @@ impl Solver<'_> {
         let store = self.store;
         store.budget.poll();
         for side in &mut options.0 {
-            side.sort_by_cached_key(crate::limits::hash_of);
+            side.sort_by_cached_key(hash_of);
             side.dedup();
         }
         let compose = |options: &Vertex<Side>| {
@@ -82,21 +100,26 @@ impl Solver<'_> {
         self.composed.entry(options).or_insert_with_key(compose).clone()
     }
 
-    /// The sidling theorem: the onsides are the greatest solution of G = {G^L | G^R}, so if the
-    /// approximations that start from `on` settle, they are the onsides.
+    /// The sidling theorem: the onsides are the greatest solution of G = {G^L | G^R}, so the approximations
+    /// that start from `on` are upper bounds, and if they settle they are the onsides.
     fn sidle(&mut self, vertices: &[Vertex<Side>]) -> Option<Vec<Side>> {
         let mut sides = vec![self.extreme(); vertices.len()];
-        for _ in 0..SIDLING_ROUNDS {
-            let mut has_changed = false;
+        for round in 1..=TESTED_ROUNDS[TESTED_ROUNDS.len() - 1] {
+            let mut unchanged = vec![None; vertices.len()];
             for (index, vertex) in vertices.iter().enumerate().rev() {
                 let guess = |link: &Link<Side>| {
                     link.vertex().map_or(link.clone(), |index| Link::Exit(sides[index].clone()))
                 };
                 let side = self.compose(vertex.map_all(guess));
-                has_changed |= side != sides[index];
-                sides[index] = side;
+                unchanged[index] =
+                    Some(std::mem::replace(&mut sides[index], side)).filter(|old| *old == sides[index]);
             }
-            if !has_changed {
+            if unchanged.iter().all(Option::is_some) {
+                return Some(sides);
+            }
+            if let Some(sides) =
+                TESTED_ROUNDS.contains(&round).then(|| self.keep_proved(vertices, unchanged)).flatten()
+            {
                 return Some(sides);
             }
         }
@@ -107,43 +130,46 @@ impl Solver<'_> {
         Loopy::endless(self.store, self.favoured).sides[self.favoured].clone()
     }
 
-    /// Cuts every alternating run off after some moves, as a win for the favoured player. That gives a
-    /// stopper at least as good for her; it is kept only once it is proved to be no better.
-    fn unravel(&self, vertices: &[Vertex], roots: &[usize]) -> Vec<Side> {
-        let (store, favoured) = (self.store, self.favoured);
-        let mut sides: Vec<Side> =
-            roots.iter().map(|&root| Side::at(store, vertices, Link::Vertex(root as u32))).collect();
-        let mut longest = 1;
-        while longest <= LONGEST_RUN && !sides.iter().all(Side::is_stopper) {
-            // A state is a vertex, who moved last, and the length of the run so far.
-            let mut states: IndexSet<_> = roots.iter().map(|&root| (root, favoured, 0)).collect();
-            let mut cut: Vec<Vertex<Side>> = Vec::new();
-            let extreme = Link::Exit(self.extreme());
-            while let Some(&(index, last, run)) = states.get_index(cut.len()) {
-                store.budget.poll();
-                cut.push(PerPlayer::from_fn(|player| {
-                    let run = if player == last { 0 } else { run + 1 };
-                    let link = |link: &Link| match link.vertex() {
-                        None => link.map_exit(|&game| Side::Short(game)),
-                        Some(_) if run > longest => extreme.clone(),
-                        Some(next) => Link::Vertex(states.insert_full((next, player, run)).0 as u32),
-                    };
-                    vertices[index][player].iter().map(link).collect()
-                }));
-            }
-            let mut proved: HashMap<(Side, Side), bool> = HashMap::new();
-            for (side, guess) in sides.iter_mut().zip(stopper::simplest(store, joined(&cut), roots)) {
-                let is_equal = |(side, guess): &(Side, Side)| {
-                    let (low, high) = favoured.ascending(guess, side);
-                    comparison::survives(store, high, low, Player::Right, favoured)
+    /// Cuts every alternating run off after `longest` moves, as a win for the favoured player. That gives
+    /// stoppers that are at least as good for her as the first `roots` vertices, and it lists them first.
+    fn unravelled(&self, vertices: &[Vertex], roots: usize, longest: usize) -> Vec<Vertex<Side>> {
+        // A state is a vertex, who moved last, and the length of the run so far.
+        let mut states: IndexSet<_> = (0..roots).map(|root| (root, self.favoured, 0)).collect();
+        let (mut cut, extreme) = (Vec::new(), Link::Exit(self.extreme()));
+        while let Some(&(index, last, run)) = states.get_index(cut.len()) {
+            self.store.budget.poll();
+            cut.push(PerPlayer::from_fn(|player| {
+                let run = if player == last { 0 } else { run + 1 };
+                let link = |link: &Link| match link.vertex() {
+                    None => link.map_exit(|&game| Side::Short(game)),
+                    Some(_) if run > longest => extreme.clone(),
+                    Some(next) => Link::Vertex(states.insert_full((next, player, run)).0 as u32),
                 };
-                if *proved.entry((side.clone(), guess.clone())).or_insert_with_key(is_equal) {
-                    *side = guess;
-                }
-            }
-            longest *= 2;
+                vertices[index][player].iter().map(link).collect()
+            }));
         }
-        sides
+        cut
+    }
+
+    /// Takes guesses that are at least as good for the favoured player as their vertices, and keeps those that
+    /// are proved to be no better. They cut the component into smaller ones. `None` if no guess is right.
+    fn keep_proved(
+        &mut self,
+        vertices: &[Vertex<Side>],
+        mut guesses: Vec<Option<Side>>,
+    ) -> Option<Vec<Side>> {
+        let (mut whole, mut copied) = (joined(vertices), HashMap::new());
+        let mut copy =
+            |guess: &Side| *copied.entry(guess.clone()).or_insert_with(|| guess.copy_into(&mut whole));
+        let links: Vec<Option<Link>> = guesses.iter().map(|guess| guess.as_ref().map(&mut copy)).collect();
+        let mut judge = Judge::new(self.store, &whole, Some(self.favoured));
+        for ((guess, link), index) in guesses.iter_mut().zip(links).zip(0..) {
+            if !link.is_some_and(|link| judge.is_no_better(self.favoured, link, Link::Vertex(index))) {
+                *guess = None;
+            }
+        }
+        drop(judge);
+        guesses.iter().any(Option::is_some).then(|| with_stack(|| self.solve(vertices, guesses)))
     }
 }
 

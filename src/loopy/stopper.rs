@@ -9,7 +9,7 @@ use crate::game::{Player, Store};
 /// Each step keeps the value of every vertex, so all comparisons are made in the graph as it was given.
 pub fn simplest(store: &Store, mut vertices: Vec<Vertex>, roots: &[usize]) -> Vec<Side> {
     let given = vertices.clone();
-    let mut judge = Judge::of_stoppers(store, &given);
+    let mut judge = Judge::new(store, &given, None);
     let mut is_done = vec![false; vertices.len()];
     let mut waiting = roots.to_vec();
     while let Some(index) = waiting.pop() {

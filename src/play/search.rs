@@ -5,8 +5,9 @@ use hashbrown::{HashMap, HashSet};
 use super::tree::{Sum, Term, Tree, distinct_places};
 use super::{Convention, Workbench};
 use crate::game::{Game, Player};
-use crate::limits::{attempt, halt, size, with_stack};
+use crate::limits::{size, with_stack, within};
 use crate::number::Number;
+use crate::rules::heap::Heap;
 use crate::rules::{Engine, Position, Traits};
 
 /// A region that lasts at most this many moves is replaced by its value, if that comes within the steps.
@@ -32,6 +33,8 @@ pub struct Tables {
     wins: [HashMap<Turn, bool>; 4],
     /// For each region, without and with its value.
     facts: [Vec<Option<Facts>>; 2],
+    /// After a value has proved costly, this many new regions of unknown size are not tried.
+    pause: usize,
 }
 
 impl Tables {
@@ -75,22 +78,25 @@ impl<'a> Search<'a> {
         if let Some(&Some(facts)) = self.bench.search.facts[kind].get(term.region()) {
             return facts;
         }
-        let facts = self.find_facts(self.bench.tree.region(term));
+        let facts = self.find_facts(&self.bench.tree.region(term).clone());
         let all = &mut self.bench.search.facts[kind];
         all.resize(all.len().max(term.region() + 1), None);
         all[term.region()] = Some(facts);
         facts
     }
 
-    fn find_facts(&self, region: &Position) -> Facts {
+    fn find_facts(&mut self, region: &Position) -> Facts {
         let component = region.component();
         let longest_play = component.and_then(|component| component.longest_play());
-        let value = (self.uses_values() && longest_play.is_none_or(|length| length <= SMALL))
-            .then(|| {
-                attempt(STEPS_FOR_A_VALUE, || Ok(self.engine.short_value(region)))
-                    .unwrap_or_else(|error| halt(error))
-            })
-            .flatten();
+        let is_direct = component.is_none_or(|component| component.downcast::<Heap>().is_some());
+        let pause = &mut self.bench.search.pause;
+        *pause = pause.saturating_sub(1);
+        let is_tried =
+            longest_play.map_or(is_direct || *pause == 0, |length| length <= SMALL) && self.uses_values();
+        let value = is_tried.then(|| within(STEPS_FOR_A_VALUE, || self.engine.short_value(region))).flatten();
+        if is_tried && value.is_none() {
+            self.bench.search.pause = STEPS_FOR_A_VALUE as usize / 100;
+        }
         let promise = component.filter(|_| value.is_none()).map_or(0, |component| component.promise());
         Facts {
             traits: region.traits(&self.engine.store),

@@ -3,7 +3,7 @@
 use super::search::Search;
 use super::{Compound, Workbench};
 use crate::game::{Outcome, PerPlayer, Player};
-use crate::limits::{attempt, halt};
+use crate::limits::within;
 use crate::rules::heap::Heap;
 use crate::rules::{Engine, Position, PositionGraph, Races, unless_cyclic};
 
@@ -239,10 +239,6 @@ impl<'a> Solver<'a> {
             Move::all(self.engine, position, player).into_iter().max_by_key(length)
         })
     }
-}
-
-fn within<T>(steps: u64, work: impl FnOnce() -> T) -> Option<T> {
-    attempt(steps, || Ok(work())).unwrap_or_else(|error| halt(error))
 }
 
 /// Takes turns between two methods, with twice the steps each round, until one finishes.

@@ -10,27 +10,33 @@ use super::evaluate::symmetric_value;
 use super::memo::{Key, Memo, Reader, Recent};
 use super::{Component, Engine, Part, Position, Traits, cycle_error};
 use crate::game::{Draft, Game, Player, Store};
-use crate::limits::{attempt, halt, hash_of, size, with_stack};
+use crate::limits::{halt, hash_of, size, with_stack, within};
 
 /// An evaluation that takes more steps than this is shared between the threads.
 const STEPS_ALONE: u64 = 300_000;
+
+/// A region of a position.
+#[derive(Clone)]
+pub struct Found<S> {
+    /// Where it lies. Play goes on from this, so that a position met twice looks the same both times.
+    pub in_place: S,
+    /// Its one image under the symmetries, and whether that is its negative.
+    pub folded: S,
+    pub is_negated: bool,
+}
 
 pub trait Compiled: Send + Sync + 'static {
     type State: Key;
 
     fn moves(&self, state: &Self::State, player: Player, visit: impl FnMut(Self::State));
 
-    /// Calls `visit` on each region, folded under symmetry, and says if the folding negated it.
-    fn regions(&self, state: &Self::State, visit: impl FnMut(Self::State, bool));
+    fn regions(&self, state: &Self::State, visit: impl FnMut(Found<Self::State>));
 
     /// As `moves`, but a dominated move may be left out.
     #[inline]
     fn sensible_moves(&self, state: &Self::State, player: Player, visit: impl FnMut(Self::State)) {
         self.moves(state, player, visit);
     }
-
-    /// Whether it pays to remember recent whole positions as well as their regions.
-    fn is_costly_to_split(&self) -> bool;
 
     fn traits(&self) -> Traits;
 
@@ -80,7 +86,7 @@ impl<C: Compiled> Table<C> {
         if !engine.may_share() {
             return walk(0);
         }
-        attempt(STEPS_ALONE, || Ok(walk(0))).unwrap_or_else(|error| halt(error)).unwrap_or_else(|| {
+        within(STEPS_ALONE, || walk(0)).unwrap_or_else(|| {
             match engine.pool() {
                 // Every worker walks the whole game in its own order, and skips what the others have finished.
                 Some(pool) => pool.broadcast(|context| walk(context.index()))[0],
@@ -91,7 +97,7 @@ impl<C: Compiled> Table<C> {
 
     pub fn folded(self: &Arc<Self>, state: &C::State) -> Position {
         let mut parts: SmallVec<[Position; 4]> = SmallVec::new();
-        self.rules.regions(state, |state, is_negated| {
+        self.rules.regions(state, |Found { folded: state, is_negated, .. }| {
             parts.push(Position::Part(Part {
                 component: Arc::new(Region { table: self.clone(), state }),
                 is_negated,
@@ -115,7 +121,7 @@ pub struct Walk<'a, C: Compiled> {
     worker: usize,
     /// The options of every position on the line of play, and the regions of those that are not yet valued.
     options: Vec<Pending<C::State>>,
-    regions: Vec<(C::State, bool)>,
+    regions: Vec<Found<C::State>>,
     /// The values of whole options, which saves splitting them again.
     recent: Recent<C::State>,
 }
@@ -146,9 +152,9 @@ impl<C: Compiled> Walk<'_, C> {
 
     #[inline(never)]
     fn split(&mut self, state: &C::State) {
-        self.table.rules.regions(state, |region, is_negated| {
+        self.table.rules.regions(state, |region| {
             Self::poll_if_wide(self.engine);
-            self.regions.push((region, is_negated));
+            self.regions.push(region);
         });
     }
 
@@ -156,14 +162,18 @@ impl<C: Compiled> Walk<'_, C> {
     fn sum(&mut self, regions: Range<usize>, trail: &Trail<C::State>) -> Game {
         let store: &Store = &self.engine.store;
         regions.fold(Game::ZERO, |total, index| {
-            let (region, is_negated) = self.regions[index].clone();
-            let value = self.values.get(&region).unwrap_or_else(|| self.evaluate(region, trail));
-            store.add(total, store.negative_if(value, is_negated))
+            let Found { folded, is_negated, .. } = &self.regions[index];
+            let known = self.values.get(folded).map(|value| store.negative_if(value, *is_negated));
+            store.add(total, known.unwrap_or_else(|| self.evaluate(self.regions[index].clone(), trail)))
         })
     }
 
     #[inline(never)]
-    fn evaluate(&mut self, state: C::State, trail: &Trail<C::State>) -> Game {
+    fn evaluate(
+        &mut self,
+        Found { in_place: state, folded, is_negated }: Found<C::State>,
+        trail: &Trail<C::State>,
+    ) -> Game {
         let store = &self.engine.store;
         store.budget.poll();
         if trail.mark == Some(&state) {
@@ -177,7 +187,7 @@ impl<C: Compiled> Walk<'_, C> {
         } else {
             self.by_options(&state, &trail)
         };
-        self.values.insert(&store.budget, state, value);
+        self.values.insert(&store.budget, folded, store.negative_if(value, is_negated));
         value
     }
 
@@ -197,16 +207,14 @@ impl<C: Compiled> Walk<'_, C> {
         if self.worker > 0 && !options.is_empty() {
             options.rotate_left(hash_of(&(self.worker, state)) as usize % options.len());
         }
-        if rules.is_costly_to_split() {
-            options.iter_mut().for_each(|option| option.value = self.recent.get(&option.state));
-        }
+        options.iter_mut().for_each(|option| option.value = self.recent.get(&option.state));
         for index in first..self.options.len() {
             if self.options[index].value.is_none() {
                 self.split(&self.options[index].state.clone());
             }
             self.options[index].regions_end = self.regions.len() as u32;
         }
-        self.regions[first_region..].iter().for_each(|region| self.values.fetch(&region.0));
+        self.regions[first_region..].iter().for_each(|region| self.values.fetch(&region.folded));
     }
 
     #[inline(never)]
@@ -221,9 +229,7 @@ impl<C: Compiled> Walk<'_, C> {
             start = regions.end;
             if self.options[index].value.is_none() {
                 let value = self.sum(regions, trail);
-                if rules.is_costly_to_split() {
-                    self.recent.insert(self.options[index].state.clone(), value);
-                }
+                self.recent.insert(self.options[index].state.clone(), value);
                 self.options[index].value = Some(value);
             }
         }

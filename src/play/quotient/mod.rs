@@ -257,5 +257,6 @@ fn proved_period(game: &HeapGame, images: &[usize]) -> Option<(usize, usize)> {
             .then(|| (images.iter().rposition(|image| image != last).map_or(0, |heap| heap + 1), 1));
     }
     crate::rules::heap::Period::proved_by(images, game.rules().reach()?)
+        .ok()
         .map(|found| (found.preperiod, found.period))
 }

@@ -155,7 +155,7 @@ impl<B: Bits> Domineering<B> {
         if self.wins_by_counting(&live, mover, true) {
             return true;
         }
-        let ([image], is_negated) = folding.fold(std::array::from_ref(&live), &live);
+        let ([image], is_negated) = folding.fold(std::array::from_ref(&live));
         self.wins.get_or((image, mover.swapped_if(is_negated)), || {
             budget.charge(16);
             let mut options: SmallVec<[(i32, B); 32]> = SmallVec::new();

@@ -3,7 +3,7 @@
 use std::array;
 
 use super::geometry::{Frame, Transform, cells_where};
-use super::packed::{Planes, cells_with};
+use super::packed::{Planes, cells_with, present};
 use crate::rules::bits::Bits;
 
 /// A change to a board that keeps its game tree, or exchanges the players in it.
@@ -87,33 +87,29 @@ impl<B: Bits> Folding<B> {
 
     /// The least image of a region, moved to the corner, and whether it is negated.
     #[inline(always)]
-    pub fn fold<const K: usize>(&self, board: &Planes<B, K>, region: &B) -> (Planes<B, K>, bool) {
+    pub fn fold<const K: usize>(&self, board: &Planes<B, K>) -> (Planes<B, K>, bool) {
         match self.frame.stride {
-            _ if const { B::WIDTH == 0 || B::WIDTH > 64 || K > 2 } => self.fold_with::<K, 0>(board, region),
-            1 => self.fold_with::<K, 1>(board, region),
-            2 => self.fold_with::<K, 2>(board, region),
-            4 => self.fold_with::<K, 4>(board, region),
-            _ if const { B::WIDTH == 64 } => self.fold_with::<K, 8>(board, region),
+            _ if const { B::WIDTH == 0 || B::WIDTH > 64 || K > 2 } => self.fold_with::<K, 0>(board),
+            1 => self.fold_with::<K, 1>(board),
+            2 => self.fold_with::<K, 2>(board),
+            4 => self.fold_with::<K, 4>(board),
+            _ if const { B::WIDTH == 64 } => self.fold_with::<K, 8>(board),
             _ => unreachable!("a frame is never wider than it is long"),
         }
     }
 
     /// `STRIDE` is that of a frame of one word, so that every mask is a constant, or 0 for any frame.
     #[inline(never)]
-    fn fold_with<const K: usize, const STRIDE: usize>(
-        &self,
-        board: &Planes<B, K>,
-        region: &B,
-    ) -> (Planes<B, K>, bool) {
+    fn fold_with<const K: usize, const STRIDE: usize>(&self, board: &Planes<B, K>) -> (Planes<B, K>, bool) {
         let (rows, stride) = self.sides::<STRIDE>();
+        let region = present(board);
         let (top, bottom) = (region.first() >> stride.ilog2(), region.last() >> stride.ilog2());
         let spread =
             (0..rows.ilog2()).fold(region.clone(), |cells, round| cells.or(&cells.up(stride << round)));
         let columns = if stride == 1 { B::from_word(1) } else { spread.down((rows - 1) * stride) };
         let columns = if B::WIDTH == 0 { columns.xor(&columns.down(stride).up(stride)) } else { columns };
         let (height, width) = (bottom - top + 1, columns.last() - columns.first() + 1);
-        let upright: Planes<B, K> =
-            array::from_fn(|k| board[k].and(region).down(top * stride + columns.first()));
+        let upright: Planes<B, K> = array::from_fn(|k| board[k].down(top * stride + columns.first()));
         let mut best = (upright.clone(), 0);
         if self.transposes && stride > 1 && height <= stride {
             let transposed = self.reflected::<K, STRIDE, DIAGONAL>(&upright, 0);

@@ -184,8 +184,6 @@ impl<B: Bits, const K: usize> Matcher<B, K> {
 }
 
 impl<B: Bits, const K: usize> Logic<B, K> for Matcher<B, K> {
-    const IS_COSTLY_TO_SPLIT: bool = true;
-
     #[inline]
     fn moves(
         &self,

@@ -8,7 +8,7 @@ use super::geometry::{Frame, Geometry};
 use super::grid::Grid;
 use crate::game::{Game, Player};
 use crate::rules::bits::Bits;
-use crate::rules::compiled::{Compiled, Table};
+use crate::rules::compiled::{Compiled, Found, Table};
 use crate::rules::{Engine, Position, Traits};
 
 /// Plane k holds bit k of each cell's code. Code 0 is a cell that takes no part.
@@ -16,8 +16,6 @@ pub type Planes<B, const K: usize> = [B; K];
 
 /// The moves and the regions of a packed board.
 pub trait Logic<B: Bits, const K: usize>: Send + Sync + 'static {
-    const IS_COSTLY_TO_SPLIT: bool = false;
-
     fn moves(
         &self,
         geometry: &Geometry<B>,
@@ -156,14 +154,14 @@ impl<B: Bits, const K: usize, L: Logic<B, K>> Compiled for Packed<L, B, K> {
     }
 
     #[inline(always)]
-    fn regions(&self, board: &Self::State, mut visit: impl FnMut(Self::State, bool)) {
-        self.logic
-            .split(&self.packing.geometry, board, |region| self.visit_folded(board, &region, &mut visit));
-    }
-
-    #[inline(always)]
-    fn is_costly_to_split(&self) -> bool {
-        L::IS_COSTLY_TO_SPLIT && K > 1
+    fn regions(&self, board: &Self::State, mut visit: impl FnMut(Found<Self::State>)) {
+        let Packing { geometry, folding, .. } = &self.packing;
+        self.logic.split(geometry, board, |region| {
+            let cut_out = array::from_fn(|k| board[k].and(&region));
+            let in_place = self.logic.compressed(geometry, &cut_out).unwrap_or(cut_out);
+            let (folded, is_negated) = folding.fold(&in_place);
+            visit(Found { in_place, folded, is_negated });
+        });
     }
 
     #[inline(always)]
@@ -187,18 +185,6 @@ impl<B: Bits, const K: usize, L: Logic<B, K>> Compiled for Packed<L, B, K> {
 
     fn wins_moving_first(&self, engine: &Engine, board: &Self::State, first: Player) -> Option<bool> {
         self.logic.wins_moving_first(engine, &self.packing, board, first)
-    }
-}
-
-impl<B: Bits, const K: usize, L: Logic<B, K>> Packed<L, B, K> {
-    #[inline(always)]
-    fn visit_folded(&self, board: &Planes<B, K>, region: &B, visit: &mut impl FnMut(Planes<B, K>, bool)) {
-        let (image, is_negated) =
-            match self.logic.compressed(&self.packing.geometry, &array::from_fn(|k| board[k].and(region))) {
-                Some(smaller) => self.packing.folding.fold(&smaller, &present(&smaller)),
-                None => self.packing.folding.fold(board, region),
-            };
-        visit(image, is_negated);
     }
 }
 

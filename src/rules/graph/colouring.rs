@@ -11,7 +11,7 @@ use crate::game::{Game, Player};
 use crate::limits::{Budget, with_stack};
 use crate::rules::bits::Bits;
 use crate::rules::board::stone;
-use crate::rules::compiled::{Compiled, Table};
+use crate::rules::compiled::{Compiled, Found, Table};
 use crate::rules::{Component, Engine, Picture, Position, Traits};
 
 /// Folding under more automorphisms than this costs more than it saves.
@@ -162,7 +162,7 @@ impl<B: Bits> Compiled for Rules<B> {
         }
     }
 
-    fn regions(&self, open: &Self::State, mut visit: impl FnMut(Self::State, bool)) {
+    fn regions(&self, open: &Self::State, mut visit: impl FnMut(Found<Self::State>)) {
         self.split(open, |region| {
             let own = open.each_ref().map(|open| open.and(&region));
             let images = self.automorphisms.iter().map(|groups| {
@@ -177,12 +177,8 @@ impl<B: Bits> Compiled for Rules<B> {
                 if right < left { ([right, left], true) } else { ([left, right], false) }
             };
             let (least, is_negated) = images.map(ordered).fold(ordered(own.clone()), Ord::min);
-            visit(least, is_negated);
+            visit(Found { in_place: own, folded: least, is_negated });
         });
-    }
-
-    fn is_costly_to_split(&self) -> bool {
-        true
     }
 
     fn traits(&self) -> Traits {

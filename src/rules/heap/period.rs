@@ -16,9 +16,9 @@ impl Period {
         (parts * (self.preperiod.max(1) + self.period)).saturating_add(take)
     }
 
-    /// The period that these values prove, if any.
-    pub fn proved_by<T: Eq>(values: &[T], reach @ (parts, take): (usize, usize)) -> Option<Period> {
-        let mut period = 1;
+    /// The period that these values prove, or else how many values the likeliest one would need.
+    pub fn proved_by<T: Eq>(values: &[T], reach @ (parts, take): (usize, usize)) -> Result<Period, usize> {
+        let (mut period, mut fewest) = (1, usize::MAX);
         while parts * period + take < values.len() {
             let agreeing = values
                 .iter()
@@ -27,13 +27,14 @@ impl Period {
                 .take_while(|(late, early)| late == early)
                 .count();
             let found = Period { period, preperiod: values.len() - period - agreeing, saltus: 0 };
-            if found.values_needed(reach) <= values.len() {
-                return Some(found);
+            fewest = fewest.min(found.values_needed(reach));
+            if fewest <= values.len() {
+                return Ok(found);
             }
             // By Fine and Wilf, no shift up to `agreeing` can agree for longer.
             period = period.max(agreeing) + 1;
         }
-        None
+        Err(fewest)
     }
 
     /// The least period and preperiod of a sequence for which `self` holds, given two periods of it past the preperiod.

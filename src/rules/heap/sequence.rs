@@ -93,6 +93,8 @@ pub struct Sequence {
     entries: Entries,
     games: IndexSet<Game>,
     period: Option<Period>,
+    /// The number of values at which a period might next be proved.
+    promising: usize,
     /// The moves that are known so far, and the heap up to which they are known.
     takes: (Vec<(usize, u8)>, Option<usize>),
     sparse: SparseSpace,
@@ -107,6 +109,7 @@ impl Default for Sequence {
         Sequence {
             entries: Entries::Bytes(Vec::new()),
             period: None,
+            promising: 0,
             games,
             takes,
             sparse,
@@ -168,7 +171,10 @@ impl Sequence {
         while self.period.is_none() && self.entries.len() <= largest {
             let done = self.entries.len();
             size::require(done, size::HEAP, "heaps");
-            let end = (done + done / 8 + 64).min(largest.saturating_add(1));
+            let end = self
+                .promising
+                .clamp(done + done / 32 + 64, done + done / 3 + 64)
+                .min(largest.saturating_add(1));
             engine.store.budget.reserve(end);
             self.learn_takes(engine, rules, end - 1);
             for heap in done..end {
@@ -185,7 +191,9 @@ impl Sequence {
     pub fn look_for_period(&mut self, rules: &HeapRules) {
         let is_checkable = |period: &Period| period.preperiod + 2 * period.period <= self.entries.len();
         self.period = self.period.or_else(|| match rules.reach() {
-            Some(reach) => at_any_width!(&self.entries, values => Period::proved_by(values, reach)),
+            Some(reach) => at_any_width!(&self.entries, values => Period::proved_by(values, reach))
+                .map_err(|needed| self.promising = needed)
+                .ok(),
             None => self
                 .all_but
                 .period

@@ -25,6 +25,8 @@ pub struct SparseSpace {
     twist: Option<usize>,
     /// The rare heaps from 1 up with their values, unless no mask is in use.
     rare: Vec<(u32, u32)>,
+    /// The heaps up to this one all count as rare, as marking their splits is faster than the start of a search.
+    marked: usize,
     /// The heaps before this one have been sorted into rare and common.
     sorted: usize,
     next_choice: usize,
@@ -96,7 +98,7 @@ impl SparseSpace {
         for batch in self.missing.chunks_mut(if self.mask == 0 { 16 } else { usize::MAX }) {
             let all = batch.len();
             let strike = |left: usize, rest| {
-                if left == 0 { 0 } else { strike_out(&mut batch[..left], rest, may_halve) }
+                if left == 0 { 0 } else { strike_out(&mut batch[..left], rest, self.marked, may_halve) }
             };
             if rests.clone().fold(all, strike) > 0 {
                 budget.charge(heap / BLOCK);
@@ -123,7 +125,7 @@ impl SparseSpace {
             self.choose_mask(values, takes, may_halve, width.next_power_of_two());
         }
         for heap in (self.sorted.max(1)..values.len()).filter(|_| self.mask != 0) {
-            if self.is_rare(heap, values[heap].index()) {
+            if heap <= self.marked || self.is_rare(heap, values[heap].index()) {
                 self.rare.push((heap as u32, values[heap].into()));
             }
         }
@@ -156,7 +158,9 @@ impl SparseSpace {
             .min_by_key(rare_heaps)
             .filter(|best| rare_heaps(best) < values.len() / RARE_SHARE)
             .unwrap_or(0);
+        let best = if best % width == 0 { 0 } else { best };
         (self.mask, self.twist) = (best % width, twist.filter(|_| best > width));
+        self.marked = if best == 0 || !may_halve { 0 } else { rare_heaps(&best) / 3 };
         let is_odd = |value: usize| (value & self.mask).count_ones() % 2 == 1;
         self.odd =
             (0..width / 64).map(|index| u64::of((0..64).filter(|bit| is_odd(64 * index + bit)))).collect();
@@ -167,7 +171,7 @@ impl SparseSpace {
 }
 
 /// The values of the splits of `values.len()` counters that have a rare side. `marks` is all 0 before and after.
-#[inline]
+#[inline(never)]
 fn rare_sums<T: Entry>(
     sums: &mut [u64],
     marks: &mut [u8],
@@ -178,12 +182,19 @@ fn rare_sums<T: Entry>(
     let Some(all_bits) = marks.len().checked_sub(1) else { return };
     let is_usable = |rare: &(u32, u32)| (rare.0 as usize) < values.len();
     let usable = if rare.last().is_none_or(is_usable) { rare.len() } else { rare.partition_point(is_usable) };
-    let mut mark = |&(heap, value): &(u32, u32)| {
-        marks[(value as usize ^ values[values.len() - heap as usize].index()) & all_bits] = 1
-    };
     let (groups, rest) = rare[..usable].as_chunks::<4>();
-    groups.iter().for_each(|group| group.iter().for_each(&mut mark));
-    rest.iter().for_each(mark);
+    // Masks in place of bounds checks: all the other sides lie in a window whose length is a power of two.
+    let reach = rare[..usable].last().map_or(1, |last| (last.0 as usize).next_power_of_two());
+    let mut mark = |value: u32, other: T| marks[(value as usize ^ other.index()) & all_bits] = 1;
+    let unmarked = match values.len().checked_sub(reach).map(|start| &values[start..]) {
+        Some(window @ [_, ..]) => {
+            let other = |heap: u32| window[(heap as usize).wrapping_neg() & (window.len() - 1)];
+            groups.iter().for_each(|group| group.iter().for_each(|&(heap, value)| mark(value, other(heap))));
+            rest
+        }
+        _ => &rare[..usable],
+    };
+    unmarked.iter().for_each(|&(heap, value)| mark(value, values[values.len() - heap as usize]));
     for (word, marks) in sums.iter_mut().zip(marks.as_chunks_mut::<64>().0) {
         // The product gathers the low bits of eight bytes into the top one.
         let gathered = marks
@@ -199,10 +210,11 @@ fn rare_sums<T: Entry>(
 }
 
 /// Moves to the front, in order, those of `missing` that no split of `values.len()` counters has, and counts them.
+/// The first `done` splits need not be tried.
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl+avx512vbmi", "x86_64+avx2", "aarch64+neon"))]
-fn strike_out<T: Entry>(missing: &mut [u32], values: &[T], may_halve: bool) -> usize {
+fn strike_out<T: Entry>(missing: &mut [u32], values: &[T], mut done: usize, may_halve: bool) -> usize {
     let splits = values.len().saturating_sub(usize::from(!may_halve)) / 2;
-    let (mut left, mut done) = (missing.len(), 0);
+    let mut left = missing.len();
     while left > 0 && done < splits {
         let sums: [T; BLOCK] = if splits >= BLOCK {
             // The last block overlaps the one before it.
