@@ -68,14 +68,15 @@ impl Loopy {
         Loopy { sides: PerPlayer::from_fn(|player| Loopy::endless(store, player).sides[player].clone()) }
     }
 
-    /// The value of the first vertex of a graph whose exits are values.
-    pub fn of_graph(store: &Store, vertices: &[Vertex<Loopy>]) -> Loopy {
+    /// The value of each vertex of a graph whose exits are values.
+    pub fn of_graph(store: &Store, vertices: &[Vertex<Loopy>]) -> Vec<Loopy> {
         let side = |favoured: Player| {
             let link = |link: &Link<Loopy>| link.map_exit(|exit| exit.sides[favoured].clone());
             let vertices: Vec<_> = vertices.iter().map(|vertex| vertex.map_all(link)).collect();
-            solve(store, &vertices, favoured).swap_remove(0)
+            solve(store, &vertices, favoured)
         };
-        Loopy { sides: PerPlayer::from_fn(side) }
+        let [onsides, offsides] = Player::BOTH.map(side);
+        onsides.into_iter().zip(offsides).map(|sides| Loopy { sides: PerPlayer(sides.into()) }).collect()
     }
 
     /// `onside & offside`, if the first is at least the second, as the sides of a game always are.
@@ -98,6 +99,10 @@ impl Loopy {
 
     pub fn negative(&self, store: &Store) -> Loopy {
         Loopy { sides: PerPlayer::from_fn(|player| self.sides[player.opponent()].negative(store)) }
+    }
+
+    pub fn negative_if(self, store: &Store, is_negated: bool) -> Loopy {
+        if is_negated { self.negative(store) } else { self }
     }
 
     pub fn add(&self, other: &Loopy, store: &Store) -> Loopy {

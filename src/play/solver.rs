@@ -8,8 +8,9 @@ use crate::rules::heap::Heap;
 use crate::rules::{Engine, Position, PositionGraph, Races, unless_cyclic};
 
 const FIRST_STEPS: u64 = 30_000;
-/// The search gets this many steps for each one spent on the value.
+/// The search gets this many steps for each one spent on the value, and fewer where it may be lost in a cycle.
 const SEARCH_SHARE: u64 = 8;
+const DOUBTFUL_SEARCH_SHARE: u64 = 2;
 
 #[derive(Clone, Copy)]
 pub struct Convention {
@@ -101,7 +102,7 @@ impl<'a> Solver<'a> {
                     {
                         by_value()
                     }
-                    _ => dovetail(by_value, by_graph),
+                    _ => dovetail(1, by_value, by_graph),
                 })
             }),
         }
@@ -142,8 +143,13 @@ impl<'a> Solver<'a> {
         if !regions.iter().any(is_searchable) {
             return by_value();
         }
+        let share = if regions.iter().all(|region| region.traits(&engine.store).is_finite) {
+            SEARCH_SHARE
+        } else {
+            DOUBTFUL_SEARCH_SHARE
+        };
         Workbench::lend(engine, |bench| {
-            dovetail(by_value, || {
+            dovetail(share, by_value, || {
                 by_own_search().unwrap_or_else(|| {
                     Search::new(engine, bench, self.convention).wins_moving_first(position, first)
                 })
@@ -242,11 +248,12 @@ impl<'a> Solver<'a> {
 }
 
 /// Takes turns between two methods, with twice the steps each round, until one finishes.
-fn dovetail<T>(mut sometimes: impl FnMut() -> T, mut usually: impl FnMut() -> T) -> T {
+/// The second gets `share` times the steps of the first.
+fn dovetail<T>(share: u64, mut sometimes: impl FnMut() -> T, mut usually: impl FnMut() -> T) -> T {
     let mut steps = FIRST_STEPS;
     loop {
         if let Some(answer) =
-            within(steps, &mut sometimes).or_else(|| within(steps.saturating_mul(SEARCH_SHARE), &mut usually))
+            within(steps, &mut sometimes).or_else(|| within(steps.saturating_mul(share), &mut usually))
         {
             return answer;
         }

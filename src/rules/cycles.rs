@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
 
-use super::{Component, Engine, Position};
+use super::{Component, Engine, Part, Position};
 use crate::error::{Error, ErrorKind};
 use crate::game::{Game, Outcome, PerPlayer, Player};
 use crate::limits::{catch, halt, hash_of, size};
@@ -42,25 +42,39 @@ impl Engine {
         let (mut short, mut total) = (Game::ZERO, Loopy::from(Game::ZERO));
         position.each_folded(self, &mut |term| match &term {
             Position::Loopy(loopy) => total = total.add(loopy, store),
-            Position::Part(part) => match unless_cyclic(|| self.short_value(&term)) {
-                Some(value) => short = store.add(short, value),
-                None => {
-                    let solve = || self.solve(&term.clone().negative_if(store, part.is_negated));
-                    let value = self.loopy_values.get_or(part.component.clone(), solve);
-                    total = total.add(&if part.is_negated { value.negative(store) } else { value }, store);
+            Position::Part(part) => {
+                match self.known_loopy_value(part).ok_or_else(|| unless_cyclic(|| self.short_value(&term))) {
+                    Ok(value) => total = total.add(&value, store),
+                    Err(Some(value)) => short = store.add(short, value),
+                    Err(None) => total = total.add(&self.solve(&term), store),
                 }
-            },
+            }
             _ => short = store.add(short, self.short_value(&term)),
         });
         total.add(&short.into(), store)
     }
 
+    fn known_loopy_value(&self, part: &Part) -> Option<Loopy> {
+        self.loopy_values.get(&part.component).map(|value| value.negative_if(&self.store, part.is_negated))
+    }
+
+    /// Solves a region's whole graph, and keeps the value of each region in it.
     fn solve(&self, region: &Position) -> Loopy {
         let exit = |position: &Position| {
             let is_settled = |term: &&Position| !matches!(term, Position::Part(part) if !part.component.traits().is_finite);
-            position.terms().iter().all(is_settled).then(|| self.loopy_value(position))
+            let known =
+                || if let Position::Part(part) = position { self.known_loopy_value(part) } else { None };
+            position.terms().iter().all(is_settled).then(|| self.loopy_value(position)).or_else(known)
         };
-        Loopy::of_graph(&self.store, &PositionGraph::explore(self, region, exit).vertices)
+        let PositionGraph { positions, vertices } = PositionGraph::explore(self, region, exit);
+        let mut values = Loopy::of_graph(&self.store, &vertices);
+        for (position, value) in positions.iter().zip(&values) {
+            if let Position::Part(part) = position {
+                self.loopy_values
+                    .insert(part.component.clone(), value.clone().negative_if(&self.store, part.is_negated));
+            }
+        }
+        values.swap_remove(0)
     }
 
     /// One way of writing a position, shared by all that differ only in symmetry or the order of parts.

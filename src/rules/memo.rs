@@ -163,7 +163,7 @@ impl<K: Key> Reader<'_, K> {
         }
         // Counting first keeps a slot empty for every probe to end at, however many threads write.
         while self.slab.is_retired.load(Relaxed)
-            || self.slab.filled.0.fetch_add(1, Relaxed) >= self.slab.slots / 5 * 3
+            || self.slab.filled.0.fetch_add(1, Relaxed) >= self.slab.slots / 10 * 7
         {
             self.renew(budget);
         }

@@ -40,7 +40,7 @@ impl Value {
             .iter()
             .map(|vertex| vertex.map_all(|link| link.map_exit(|exit| cx.engine.loopy_value(exit))))
             .collect();
-        Value::position(cx.store(), Loopy::of_graph(cx.store(), &vertices).into())
+        Value::position(cx.store(), Loopy::of_graph(cx.store(), &vertices).swap_remove(0).into())
     }
 
     /// A position with this game tree: for a value, its canonical form.
