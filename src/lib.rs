@@ -14,6 +14,9 @@
 //! # upstar::Result::Ok(())
 //! ```
 
+// Help texts and the opponent in `:play` serve only the program.
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
+
 // `docs/design.md` says what each module is for, and which may use which.
 mod api;
 #[cfg(feature = "cli")]

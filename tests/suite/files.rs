@@ -72,6 +72,7 @@ fn a_table_that_a_spreadsheet_saved_again_loads_alike_or_says_why_not() {
         "t = table([(value: {1,*|0}, count: 3, name: \"first\"), (value: 1/2, count: -4, name: \"é\")])",
     );
     let alike = [
+        "```csv\nvalue,count,name\n\"'{1,*|0}\",３,first\n'1/2,-4.0E+00,é\n```",
         "\u{FEFF}value;count;name\r\n'{1,*|0};3;first\r\n'1/2;-4;é\r\n",
         "My results,,\n,,\nvalue,count,name,\n\"'{1,*|0}\",3,first,\n,,,\n'1/2,-4,é,\n\n",
         "sep=;\nvalue;count;name\n{1,*|0};3;first\n0.5;-4;é",
@@ -86,6 +87,7 @@ fn a_table_that_a_spreadsheet_saved_again_loads_alike_or_says_why_not() {
         ("a;b\n0,5;1\n", "spreadsheet"),
         ("a,b\n#NAME?,1\n", "formula"),
         ("a,b\n1,2\n1,2\n1,2,3\n", "line 4"),
+        ("a,b\n1.23E+12,1\n", "rounded"),
         ("", "empty"),
     ] {
         fs::write(folder.path().join("t.csv"), text).unwrap();

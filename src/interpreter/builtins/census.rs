@@ -153,12 +153,15 @@ fn census(cx: Context, games: &Value) -> Result<Census> {
 
 fn merge(call: &Call) -> Result<Value> {
     let (cx, mut total) = (call.cx, Census::default());
-    call.for_each(0, |census| match &census {
-        Value::Table(table) if table.columns == COLUMNS => table.rows.iter().try_for_each(|row| {
-            total.add(cx, row[0].evaluated(cx)?, &row[1].as_natural(cx)?, row[2].clone());
+    call.for_each(0, |census| {
+        let refusal = || census.is_not(cx, "a census, with the columns value, count and witness");
+        let Value::Table(table) = &census else { return Err(refusal()) };
+        let column = |name| table.columns.iter().position(|column| column.eq_ignore_ascii_case(name));
+        let [Some(value), Some(count), Some(witness)] = COLUMNS.map(column) else { return Err(refusal()) };
+        table.rows.iter().try_for_each(|row| {
+            total.add(cx, row[value].evaluated(cx)?, &row[count].as_natural(cx)?, row[witness].clone());
             Ok(())
-        }),
-        _ => Err(census.is_not(cx, "a census, with the columns value, count and witness")),
+        })
     })?;
     total.into_table(cx)
 }

@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::interpreter::Context;
 use crate::interpreter::eval::read_data;
 use crate::interpreter::values::{Table, Value, push};
+use crate::number::Number;
 use crate::render::{Style, Writer, quoted};
 
 /// The words that are values. This list is part of the format, so no new built-in can change what a file means.
@@ -62,7 +63,7 @@ pub fn write(cx: Context, table: &Table) -> Result<String> {
     Ok(if text.is_ascii() { text } else { format!("\u{FEFF}{text}") })
 }
 
-/// The rows that are not empty, with their line numbers, and without their trailing empty cells.
+/// The rows that are not empty or Markdown's fences, with their line numbers, and without their trailing empty cells.
 fn records(cx: Context, text: &str, delimiter: u8) -> Vec<(u64, Vec<String>)> {
     let reader = csv::ReaderBuilder::new()
         .delimiter(delimiter)
@@ -73,7 +74,7 @@ fn records(cx: Context, text: &str, delimiter: u8) -> Vec<(u64, Vec<String>)> {
         cx.poll();
         let mut cells: Vec<String> = record.iter().map(|cell| cell.trim().to_owned()).collect();
         cells.truncate(cells.iter().rposition(|cell| !cell.is_empty())? + 1);
-        Some((record.position()?.line(), cells))
+        Some((record.position()?.line(), cells)).filter(|(_, cells)| !cells[0].starts_with("```"))
     };
     reader.into_records().flatten().filter_map(row).collect()
 }
@@ -131,7 +132,29 @@ pub fn read(cx: Context, text: &str) -> Result<Value> {
     Ok(Table::new(header.iter().map(name).collect(), cells)?.into())
 }
 
+/// A whole number in full-width digits, or as in `9.4E+01` if that shows every digit.
+fn restyled_integer(cell: &str) -> Option<Number> {
+    let narrow = |letter: char| {
+        if ('０'..='９').contains(&letter) {
+            char::from(b'0' + (letter as u32 - '０' as u32) as u8)
+        } else {
+            letter
+        }
+    };
+    let text: String = cell.chars().map(narrow).collect::<String>().to_uppercase();
+    let (mantissa, exponent) = text.split_once("E+").unwrap_or((&text, "0"));
+    let exponent = exponent
+        .parse::<usize>()
+        .ok()
+        .filter(|&exponent| exponent <= mantissa.split_once('.').map_or(0, |parts| parts.1.len()))?;
+    Some(&Number::parse(mantissa)? * &Number::from(10_i64).checked_pow(&exponent.into())?)
+        .filter(Number::is_integer)
+}
+
 fn read_cell(cx: Context, cell: &str) -> Result<Value> {
+    if let Some(integer) = restyled_integer(cell) {
+        return Ok(integer.into());
+    }
     let lower = cell.to_lowercase();
     let digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     let numeral = |text: &str| {
