@@ -11,7 +11,7 @@
 //! let game = session.eval("domineering(2, 3) + ^*")?.to_game()?;
 //! assert_eq!(game.text(Style::Ascii)?, "{2^*|-1/2^*}");
 //! assert_eq!(game.temperature()?.to_string(), "5/4");
-//! # upstar::Result::Ok(())
+//! # Ok::<(), upstar::Error>(())
 //! ```
 
 // Help texts and the opponent in `:play` serve only the program.

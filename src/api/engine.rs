@@ -18,7 +18,7 @@ use crate::rules;
 /// let engine = Engine::new();
 /// let (zero, star) = (engine.number(0)?, engine.nimber(1)?);
 /// assert_eq!(engine.game(&[zero], &[star])?, engine.ups(1)?);
-/// # upstar::Result::Ok(())
+/// # Ok::<(), upstar::Error>(())
 /// ```
 #[derive(Clone)]
 pub struct Engine {
@@ -49,7 +49,7 @@ impl Engine {
     /// let mut session = upstar::Session::new();
     /// session.engine().set_threads(1);
     /// assert_eq!(session.eval("mean(domineering(3, 3))")?.to_i64()?, 0);
-    /// # upstar::Result::Ok(())
+    /// # Ok::<(), upstar::Error>(())
     /// ```
     pub fn set_threads(&self, threads: usize) {
         self.core.set_threads(threads);

@@ -27,7 +27,7 @@ use crate::syntax::ast::{Binary, Unary};
 /// assert_eq!(switch.outcome()?.to_string(), "N");
 /// assert_eq!(switch.compare(&engine.number(1)?)?, None);
 /// assert_eq!(switch.plus(&switch.negative()?)?.as_number(), Some(0.into()));
-/// # upstar::Result::Ok(())
+/// # Ok::<(), upstar::Error>(())
 /// ```
 #[derive(Clone)]
 pub struct Game {

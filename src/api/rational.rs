@@ -14,7 +14,7 @@ use crate::number::Number;
 /// let half: Rational = "0.5".parse()?;
 /// assert_eq!(Some(&half), Rational::new(2, 4).as_ref());
 /// assert_eq!((half.to_string(), half.to_i64(), half.to_f64()), ("1/2".to_owned(), None, 0.5));
-/// # upstar::Result::Ok(())
+/// # Ok::<(), upstar::Error>(())
 /// ```
 #[derive(Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Rational(pub(super) Number);

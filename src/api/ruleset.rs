@@ -42,7 +42,7 @@ use crate::rules::{Component, Engine, Position};
 ///
 /// session.define_ruleset("halves", Halves)?;
 /// assert_eq!(session.eval("left_options(halves(3))")?.to_string(), "[halves(1) + halves(2)]");
-/// # Result::Ok(())
+/// # Ok::<(), upstar::Error>(())
 /// ```
 pub trait Ruleset: Send + Sync + 'static {
     /// One independent part of a game. Equal positions must have the same options.

@@ -23,7 +23,7 @@ use crate::syntax::is_name;
 /// session.eval("g = sum(twice(domineering(2, n)))")?;
 /// let g = session.get("g").unwrap();
 /// assert_eq!(session.call("mean", [g])?.to_string(), "3/2");
-/// # upstar::Result::Ok(())
+/// # Ok::<(), upstar::Error>(())
 /// ```
 pub struct Session {
     engine: Engine,
@@ -65,7 +65,7 @@ impl Session {
     /// let mut results = Vec::new();
     /// upstar::Session::new().run("example", "1 + 1; x = *; x + x", |result| Ok(results.push(result.to_string())))?;
     /// assert_eq!(results, ["2", "0"]);
-    /// # upstar::Result::Ok(())
+    /// # Ok::<(), upstar::Error>(())
     /// ```
     pub fn run(&mut self, name: &str, source: &str, each: impl FnMut(Value) -> Result<()>) -> Result<()> {
         self.run_script(&Script { name, text: source, path: None }, each)
@@ -77,7 +77,7 @@ impl Session {
     /// let mut session = upstar::Session::new();
     /// session.run_file("scripts/prelude/cram.cgt", |_| Ok(()))?;
     /// assert_eq!(session.get("cram").unwrap().kind(), "ruleset");
-    /// # upstar::Result::Ok(())
+    /// # Ok::<(), upstar::Error>(())
     /// ```
     pub fn run_file(&mut self, path: impl AsRef<Path>, each: impl FnMut(Value) -> Result<()>) -> Result<()> {
         let path = path.as_ref();
@@ -183,7 +183,7 @@ impl Session {
     /// session.set_style(upstar::Style::Unicode);
     /// session.eval("print(^, *)")?;
     /// assert_eq!(receiver.recv().unwrap(), "↑ ∗");
-    /// # upstar::Result::Ok(())
+    /// # Ok::<(), upstar::Error>(())
     /// ```
     pub fn on_print(&mut self, listener: impl FnMut(&str) -> Result<()> + Send + 'static) {
         *self.engine.host.on_print.lock() = Some(Box::new(listener));
@@ -196,7 +196,7 @@ impl Session {
     /// session.on_warning(move |warning| sender.send(warning.message().to_owned()).unwrap());
     /// session.eval("2*3")?;
     /// assert!(receiver.recv().unwrap().contains("`2 * 3`"));
-    /// # upstar::Result::Ok(())
+    /// # Ok::<(), upstar::Error>(())
     /// ```
     pub fn on_warning(&mut self, listener: impl FnMut(&Error) + Send + 'static) {
         *self.engine.host.on_warning.lock() = Some(Box::new(listener));

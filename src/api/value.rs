@@ -36,7 +36,7 @@ use crate::rules;
 /// assert_eq!(heaps[1].outcome()?.to_string(), "P");
 ///
 /// assert_eq!(Value::list([Value::from(1), "a".into(), Value::none()])?.to_string(), "[1, \"a\", none]");
-/// # upstar::Result::Ok(())
+/// # Ok::<(), upstar::Error>(())
 /// ```
 #[derive(Clone)]
 pub struct Value {

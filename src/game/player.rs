@@ -129,7 +129,7 @@ impl<T> IndexMut<Player> for PerPlayer<T> {
 /// let outcome = Session::new().eval("*")?.outcome()?;
 /// assert_eq!(outcome.winner(Player::Right), Some(Player::Right));
 /// assert_eq!(outcome.to_string(), "N");
-/// # upstar::Result::Ok(())
+/// # Ok::<(), upstar::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Outcome(pub(crate) PerPlayer<Option<Player>>);

@@ -12,7 +12,7 @@ use crate::rules::Engine;
 /// assert_eq!(game.text(Style::Ascii)?, "1/2^*");
 /// assert_eq!(game.text(Style::Unicode)?, "1/2↑∗");
 /// assert_eq!(game.text(Style::Latex)?, r"\frac{1}{2}{\uparrow}{\ast}");
-/// # upstar::Result::Ok(())
+/// # Ok::<(), upstar::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
