@@ -30,6 +30,18 @@ impl Cut {
         }
     }
 
+    /// Whether it comes before the integer that is `moves` in `player`'s favour.
+    #[inline]
+    pub fn is_short_of(self, moves: i64, player: Player) -> bool {
+        i64::from(self.0) * player.sign() < (4 * moves) << PLACES
+    }
+
+    /// Whether its stop is surely further than `distance` from 0.
+    #[inline]
+    pub fn is_further_than(self, distance: usize) -> bool {
+        u64::from(self.0.unsigned_abs()) > ((4 * distance as u64) << PLACES) + 1
+    }
+
     /// Where `player`'s cut stands when she has no option.
     #[inline]
     pub fn without_options(player: Player) -> Cut {

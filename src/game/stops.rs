@@ -5,6 +5,19 @@ use super::{Game, Player, Store};
 use crate::number::Number;
 
 impl Store {
+    /// Whether `moves` free moves are at least as good for `player` as `game` is. There are at most 2¹⁶ either way.
+    #[inline]
+    pub fn is_matched_by(&self, moves: i64, game: Game, player: Player) -> bool {
+        self.node(game).cuts()[player].is_short_of(moves, player)
+    }
+
+    /// Whom `player`'s stop favours, if its cut shows at once that it is further than `distance` from 0.
+    #[inline]
+    pub fn leader_by_more_than(&self, distance: usize, game: Game, player: Player) -> Option<Player> {
+        let cut = self.node(game).cuts()[player];
+        cut.is_further_than(distance).then(|| Player::Left.swapped_if(cut.0 < 0))
+    }
+
     /// The stop reached when `player` starts.
     pub fn stop(&self, game: Game, player: Player) -> Number {
         self.adorned_stop(game, player).0

@@ -53,8 +53,9 @@ fn spend(steps: i64) {
     }
 }
 
+/// Ends the innermost [`attempt`].
 #[cold]
-fn out_of_steps() -> ! {
+pub fn out_of_steps() -> ! {
     halt(Error::of(ErrorKind::StepLimit, "stopped at the step limit"))
 }
 

@@ -7,7 +7,6 @@ use super::{Convention, Workbench};
 use crate::game::{Game, Player};
 use crate::limits::{size, with_stack, within};
 use crate::number::Number;
-use crate::rules::heap::Heap;
 use crate::rules::{Engine, Position, Traits};
 
 /// A region that lasts at most this many moves is replaced by its value, if that comes within the steps.
@@ -88,7 +87,7 @@ impl<'a> Search<'a> {
     fn find_facts(&mut self, region: &Position) -> Facts {
         let component = region.component();
         let longest_play = component.and_then(|component| component.longest_play());
-        let is_direct = component.is_none_or(|component| component.downcast::<Heap>().is_some());
+        let is_direct = component.is_none_or(|component| component.has_quick_value());
         let pause = &mut self.bench.search.pause;
         *pause = pause.saturating_sub(1);
         let is_tried =

@@ -1,11 +1,13 @@
 //! Who wins, and by which moves: the choice between values, search, theorems and retrograde analysis.
 
+use std::ops::ControlFlow::{Break, Continue};
+
 use super::search::Search;
 use super::{Compound, Workbench};
 use crate::game::{Outcome, PerPlayer, Player};
 use crate::limits::within;
 use crate::rules::heap::Heap;
-use crate::rules::{Engine, Position, PositionGraph, Races, unless_cyclic};
+use crate::rules::{Engine, Part, Position, PositionGraph, Races, unless_cyclic};
 
 const FIRST_STEPS: u64 = 30_000;
 /// The search gets this many steps for each one spent on the value, and fewer where it may be lost in a cycle.
@@ -132,15 +134,12 @@ impl<'a> Solver<'a> {
         }
         let mut regions = Vec::new();
         position.each_folded(engine, &mut |region| regions.push(region));
-        let by_own_search = || match &regions[..] {
-            [Position::Part(part)] => {
-                part.component.wins_moving_first(engine, first.swapped_if(part.is_negated))
-            }
+        let component = |region: &Position| match region {
+            Position::Part(part) => Some(part.component.clone()),
             _ => None,
         };
-        // A search pays where a region is too large for its value, which a heap or a value never is.
-        let is_searchable = |region: &Position| matches!(region, Position::Part(part) if part.component.downcast::<Heap>().is_none());
-        if !regions.iter().any(is_searchable) {
+        // A search pays only where a region may be too large for its value.
+        if regions.iter().filter_map(component).all(|component| component.has_quick_value()) {
             return by_value();
         }
         let share = if regions.iter().all(|region| region.traits(&engine.store).is_finite) {
@@ -148,13 +147,26 @@ impl<'a> Solver<'a> {
         } else {
             DOUBTFUL_SEARCH_SHARE
         };
-        Workbench::lend(engine, |bench| {
-            dovetail(share, by_value, || {
-                by_own_search().unwrap_or_else(|| {
-                    Search::new(engine, bench, self.convention).wins_moving_first(position, first)
-                })
-            })
-        })
+        // The largest region that has a search of its own needs no value, once the others have theirs.
+        let size = |index: usize| Some((component(&regions[index])?.search_size()?, index));
+        let largest = (0..regions.len()).filter_map(size).max().map(|(_, index)| regions.swap_remove(index));
+        let others = Position::sum(regions);
+        let by_search = |bench: &mut Workbench| {
+            Search::new(engine, bench, self.convention).wins_moving_first(position, first)
+        };
+        let first_found = Workbench::lend(engine, |bench| {
+            dovetail(share, || Continue(engine.short_value(&others)), || Break(by_search(bench)))
+        });
+        match (first_found, largest) {
+            (Break(answer), _) => answer,
+            (Continue(others), Some(Position::Part(Part { component, is_negated }))) => {
+                let rival = engine.store.negative_if(others, !is_negated);
+                component
+                    .wins_moving_first(engine, rival, first.swapped_if(is_negated))
+                    .unwrap_or_else(by_value)
+            }
+            (Continue(value), _) => engine.store.wins_moving_first(value, first),
+        }
     }
 
     fn has_cycle(&self, position: &Position) -> bool {

@@ -82,9 +82,19 @@ pub trait Component: Key + Send + Sync {
         None
     }
 
-    /// Whether `first` wins it in normal play, if the ruleset has a better way to say than a general search.
-    fn wins_moving_first(&self, _engine: &Engine, _first: Player) -> Option<bool> {
+    /// Whether `first` wins it less `rival` in normal play, if the ruleset has a faster way than the general search.
+    fn wins_moving_first(&self, _engine: &Engine, _rival: Game, _first: Player) -> Option<bool> {
         None
+    }
+
+    /// If it has such a way, how large it is beside other regions.
+    fn search_size(&self) -> Option<usize> {
+        None
+    }
+
+    /// Whether its value comes from a table or a formula, so that no search could be faster.
+    fn has_quick_value(&self) -> bool {
+        false
     }
 
     /// A bound on the number of moves in any line of play.

@@ -10,7 +10,6 @@ mod evaluate;
 mod form;
 pub mod graph;
 pub mod heap;
-mod memo;
 mod position;
 
 pub use component::{Component, Picture, Traits};

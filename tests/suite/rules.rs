@@ -1,92 +1,9 @@
-//! Random rulesets: every fast path against the plain one, and every theorem against search.
+//! Random heap games: every fast path against the plain one, and every theorem against search.
 
 use fastrand::Rng;
-use upstar::{ErrorKind, Session};
+use upstar::Session;
 
-use crate::support::{answer, holds, output, pick};
-
-fn letters(random: &mut Rng, from: &str, count: usize) -> String {
-    (0..count).map(|_| char::from(from.as_bytes()[random.usize(..from.len())])).collect()
-}
-
-fn random_rule(random: &mut Rng) -> [String; 4] {
-    let (length, cells) = (random.usize(1..=3), pick(random, &["xo.", "xo..", "xo.?#", "xo.ab"]));
-    let mut sides = [(); 2].map(|()| letters(random, cells, length));
-    let mut directions = &[
-        "east",
-        "west",
-        "north",
-        "horizontal",
-        "vertical",
-        "orthogonal",
-        "diagonal",
-        "southeast",
-        "orthogonal, diagonal",
-    ][..];
-    match random.u8(..6) {
-        0 => {
-            let length = random.usize(1..=2);
-            sides
-                .iter_mut()
-                .for_each(|side| side.insert_str(1, &format!("({})*", letters(random, cells, length))));
-        }
-        1 => {
-            sides.iter_mut().for_each(|side| *side += &format!("|{}", letters(random, cells, length)));
-            directions = &directions[..6];
-        }
-        _ => {}
-    }
-    let [before, after] = sides;
-    [pick(random, &["", "", "", "", "forced"]).to_owned(), before, after, pick(random, directions).to_owned()]
-}
-
-/// Often with a mirrored copy of each rule, so that there are symmetries to find.
-fn random_ruleset(random: &mut Rng) -> String {
-    let swapped = |text: &str| text.replace('x', "_").replace('o', "x").replace('_', "o");
-    let is_mirrored = random.bool();
-    let clause = |_| {
-        let [forced, before, after, along] = random_rule(random);
-        let clause = |mover, before: &str, after: &str| {
-            format!("{mover} {forced} \"{before}\" -> \"{after}\" along {along}\n")
-        };
-        match is_mirrored {
-            true => clause("left", &before, &after) + &clause("right", &swapped(&before), &swapped(&after)),
-            false => clause(pick(random, &["left", "right", "both"]), &before, &after),
-        }
-    };
-    format!("ruleset R on board\n{}end", (0..if is_mirrored { 2 } else { 3 }).map(clause).collect::<String>())
-}
-
-#[test]
-fn compiled_boards_agree_with_whole_board_search() {
-    let (mut random, mut compared) = (Rng::with_seed(1), 0);
-    for _ in 0..300 {
-        let (session, ruleset) = (&mut Session::new(), random_ruleset(&mut random));
-        answer(session, &ruleset);
-        session.engine().set_limits(upstar::Limits::default().steps(100_000));
-        for (rows, columns) in [(1, 7), (2, 3), (3, 3), (4, 2)] {
-            let lines: Vec<String> = (0..rows).map(|_| letters(&mut random, "xxoo...#", columns)).collect();
-            // Absent cells around it make the same game need two words, or many.
-            let padded = |width: usize| {
-                lines.iter().map(|line| format!("{line:_<width$}")).collect::<Vec<_>>().join("|")
-            };
-            let boards = format!("{:?}", [0, 15, 30, 70].map(padded));
-            let program = format!(
-                "bs = {boards}; p = R(bs[0])
-                 found = [test_claim(R, [bs[0]], b -> x) for x in [R(b) for b in bs] + [sum(regions(p))]]
-                 all(f.held == 1 for f in found) and outcome(p, search: true) == outcome(value(p))"
-            );
-            match output(session, &program) {
-                Err(error) if matches!(error.kind(), ErrorKind::Cycle | ErrorKind::StepLimit) => {}
-                result => {
-                    assert_eq!(result.unwrap(), "true", "{ruleset}\n{boards}");
-                    compared += 1;
-                }
-            }
-        }
-    }
-    assert!(compared > 500, "only {compared} boards had no cycle");
-}
+use crate::support::{answer, holds, letters, output, pick};
 
 fn random_code(random: &mut Rng, digits: &str) -> String {
     let length = random.usize(1..=3);

@@ -84,3 +84,7 @@ pub fn succeeds(folder: &Path, arguments: &[&str]) -> String {
     assert_eq!(run.status, 0, "{arguments:?}\n{}", run.err);
     run.out
 }
+
+pub fn letters(random: &mut fastrand::Rng, from: &str, count: usize) -> String {
+    (0..count).map(|_| char::from(from.as_bytes()[random.usize(..from.len())])).collect()
+}

@@ -1,19 +1,17 @@
 //! Counting the values in a sweep, on all threads.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use hashbrown::HashMap;
 
 use super::{Builtin, Call, function};
 use crate::error::Result;
-use crate::game::Game;
 use crate::interpreter::Context;
 use crate::interpreter::values::{Table, Value, Window, sort_by_key};
-use crate::limits::{catch, halt};
+use crate::limits::catch;
 use crate::number::Number;
 use crate::rules::Position;
-use crate::rules::board::BoardGame;
+use crate::rules::board::Sweep;
 
 /// A sweep is cut into at most this many pieces, which threads take in turn and progress is counted in.
 const PIECES: usize = 256;
@@ -54,41 +52,6 @@ impl Census {
         }
     }
 
-    /// The fast path, which makes a position only of each witness. At an error or a cycle it counts
-    /// nothing and says so, and the plain path takes over.
-    fn add_boards(
-        &mut self,
-        cx: Context,
-        (game, boards): &(Arc<BoardGame>, Value),
-        value_of: &mut impl FnMut(&str) -> Result<Game>,
-        window: &Window,
-    ) -> bool {
-        let mut rows: HashMap<Game, (usize, String)> = HashMap::new();
-        let mut count = |board: Value| {
-            let text = board.as_text(cx)?;
-            let row = rows.entry(value_of(text)?).or_insert_with(|| (0, text.to_owned()));
-            row.0 += 1;
-            if *text < *row.1 {
-                text.clone_into(&mut row.1);
-            }
-            Ok(true)
-        };
-        match catch(|| boards.each_in(cx, window, &mut count)) {
-            Err(error) if error.kind().is_halt() => halt(error),
-            Err(_) => return false,
-            Ok(_) => {}
-        }
-        for (value, (count, text)) in rows {
-            self.add(
-                cx,
-                Position::Value(value),
-                &count.into(),
-                game.position(&text).map_or(Value::None, Value::Game),
-            );
-        }
-        true
-    }
-
     fn into_table(self, cx: Context) -> Result<Value> {
         let row = |(value, (count, witness)): (Position, (Number, Value))| {
             vec![Value::position(cx.store(), value), count.into(), witness]
@@ -103,51 +66,76 @@ impl Census {
 }
 
 fn census(cx: Context, games: &Value) -> Result<Census> {
-    let whole: Window = games.whole_window(cx)?;
-    let sweep = games.as_board_sweep(cx);
-    let pieces = whole.length.to_count().min(PIECES);
-    cx.store().budget.sweep(pieces as u64, |count_done| {
-        let (next, has_failed) = (AtomicUsize::new(0), AtomicBool::new(false));
-        let take_pieces = || {
-            let (mut census, mut fast) =
-                (Census::default(), sweep.as_ref().map(|sweep| (sweep, sweep.0.valuer(cx.engine))));
-            while let Some(piece) = Some(next.fetch_add(1, Relaxed)).filter(|&piece| piece < pieces) {
-                let window = whole.part(&piece.into(), &pieces.into());
-                if !fast
-                    .as_mut()
-                    .is_some_and(|(sweep, value_of)| census.add_boards(cx, sweep, value_of, &window))
-                {
-                    games.each_in(cx, &window, &mut |game| {
-                        census.add(cx, game.evaluated(cx)?, &Number::ONE, game);
-                        Ok(!has_failed.load(Relaxed))
-                    })?;
-                }
-                count_done(1);
-            }
-            Ok(census)
-        };
-        // A few large games are better served by sharing each evaluation.
-        if let Some(pool) = (pieces >= 32).then(|| cx.engine.pool()).flatten() {
-            let parts =
-                pool.broadcast(|_| catch(take_pieces).inspect_err(|_| has_failed.store(true, Relaxed)));
-            match parts.into_iter().collect::<Result<Vec<_>>>() {
-                Ok(parts) => {
-                    let mut total = Census::default();
-                    parts
-                        .into_iter()
-                        .flat_map(|part| part.0)
-                        .for_each(|(value, (count, witness))| total.add(cx, value, &count, witness));
-                    return Ok(total);
-                }
-                Err(error) if error.kind().is_halt() => return Err(error),
-                // One thread finds the first error, and prints in order.
-                Err(_) => {
-                    next.store(0, Relaxed);
-                    has_failed.store(false, Relaxed);
-                }
-            }
+    let whole = games.whole_window(cx)?;
+    if let Some(sweep) = games.as_board_sweep(cx) {
+        match catch(|| in_pieces(cx, &whole, |pieces| census_of_boards(cx, &sweep, pieces))) {
+            // The plain way deals with cycles, and says which board is at fault.
+            Err(error) if !error.kind().is_halt() => {}
+            result => return result,
         }
-        take_pieces()
+    }
+    in_pieces(cx, &whole, |pieces| {
+        let mut census = Census::default();
+        while let Some(window) = pieces.next() {
+            games.each_in(cx, &window, &mut |game| {
+                census.add(cx, game.evaluated(cx)?, &Number::ONE, game);
+                Ok(!pieces.has_failed.load(Relaxed))
+            })?;
+        }
+        Ok(census)
+    })
+}
+
+fn census_of_boards(cx: Context, sweep: &Sweep, pieces: &Pieces) -> Result<Census> {
+    let ranks = std::iter::from_fn(|| pieces.next())
+        .map(|Window { start, length }| start.to_count()..(&start + &length).to_count());
+    let mut census = Census::default();
+    for (value, count, witness) in sweep.count(cx.engine, ranks)? {
+        census.add(cx, Position::Value(value), &count.into(), Value::Game(witness));
+    }
+    Ok(census)
+}
+
+/// The parts of a sweep, which threads take in turn.
+struct Pieces<'a> {
+    whole: &'a Window,
+    count: usize,
+    taken: AtomicUsize,
+    has_failed: AtomicBool,
+    count_done: &'a (dyn Fn(u64) + Sync),
+}
+
+impl Pieces<'_> {
+    fn next(&self) -> Option<Window> {
+        let piece = self.taken.fetch_add(1, Relaxed);
+        (piece < self.count && !self.has_failed.load(Relaxed)).then(|| {
+            (self.count_done)(u64::from(piece > 0));
+            self.whole.part(&piece.into(), &self.count.into())
+        })
+    }
+}
+
+fn in_pieces(cx: Context, whole: &Window, work: impl Fn(&Pieces) -> Result<Census> + Sync) -> Result<Census> {
+    let count = whole.length.to_count().min(PIECES);
+    cx.store().budget.sweep(count as u64, |count_done| {
+        let all = || Pieces { whole, count, taken: 0.into(), has_failed: false.into(), count_done };
+        // A few large games are better served by sharing each evaluation.
+        let Some(pool) = (count >= 32).then(|| cx.engine.pool()).flatten() else { return work(&all()) };
+        let pieces = all();
+        let parts = pool
+            .broadcast(|_| catch(|| work(&pieces)).inspect_err(|_| pieces.has_failed.store(true, Relaxed)));
+        match parts.into_iter().collect::<Result<Vec<_>>>() {
+            Ok(parts) => {
+                let mut total = Census::default();
+                for (value, (count, witness)) in parts.into_iter().flat_map(|part| part.0) {
+                    total.add(cx, value, &count, witness);
+                }
+                Ok(total)
+            }
+            Err(error) if error.kind().is_halt() => Err(error),
+            // One thread finds the first error, and prints in order.
+            Err(_) => work(&all()),
+        }
     })
 }
 

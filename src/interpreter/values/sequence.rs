@@ -13,7 +13,7 @@ use crate::interpreter::Context;
 use crate::interpreter::eval::Frame;
 use crate::limits::{Deep, size, with_stack};
 use crate::number::Number;
-use crate::rules::board::BoardGame;
+use crate::rules::board::{BoardGame, Grid, Sweep};
 use crate::syntax::ast::Generator;
 
 #[derive(Clone)]
@@ -242,28 +242,24 @@ impl Value {
         }
     }
 
-    /// For `R(b) for b in boards(…)` or a shard of it: the board ruleset, and the boards. They are all
-    /// printed as they are given, so their positions sort as their texts do.
-    pub fn as_board_sweep(&self, cx: Context) -> Option<(Arc<BoardGame>, Value)> {
-        let Value::Sequence(sequence) = self else { return None };
-        match &**sequence {
-            Sequence::Generator { code, source, locals } => {
-                let game = Frame::board_ruleset_applied(cx, code, locals)?;
-                source.board_cells().filter(|cells| game.keeps(cells)).map(|_| (game, source.0.clone()))
-            }
-            Sequence::Shard { source, window } => {
-                let (game, boards) = with_stack(|| source.as_board_sweep(cx))?;
-                Some((game, Sequence::Shard { source: Deep(boards), window: window.clone() }.into()))
-            }
-            _ => None,
-        }
+    /// For `R(b) for b in boards(…)`, with a shard taken of either.
+    pub fn as_board_sweep(&self, cx: Context) -> Option<Sweep> {
+        self.sweep_of(cx, None)
     }
 
-    fn board_cells(&self) -> Option<&[u8]> {
+    fn sweep_of(&self, cx: Context, game: Option<Arc<BoardGame>>) -> Option<Sweep> {
         let Value::Sequence(sequence) = self else { return None };
-        match &**sequence {
-            Sequence::Boards { cells, .. } => Some(cells),
-            Sequence::Shard { source, .. } => with_stack(|| source.board_cells()),
+        match (&**sequence, game) {
+            (Sequence::Generator { code, source, locals }, None) => {
+                source.sweep_of(cx, Some(Frame::board_ruleset_applied(cx, code, locals)?))
+            }
+            (Sequence::Boards { rows, columns, cells }, Some(game)) => {
+                Sweep::new(game, Grid::filled(*rows, *columns, b'.').ok()?, cells)
+            }
+            (Sequence::Shard { source, window }, game) => {
+                let sweep = with_stack(|| source.sweep_of(cx, game))?;
+                Some(sweep.part(window.start.to_count(), window.length.to_count()))
+            }
             _ => None,
         }
     }

@@ -91,6 +91,10 @@ impl<B: Bits> Logic<B, 2> for Amazons {
         });
     }
 
+    fn has_bushy_values(&self) -> bool {
+        true
+    }
+
     fn size(&self, board: &Planes<B, 2>) -> usize {
         board[0].and(&board[1]).count()
     }

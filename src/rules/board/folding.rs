@@ -15,6 +15,12 @@ pub struct Symmetry {
     pub negates: bool,
 }
 
+impl Symmetry {
+    pub fn swapped(&self, code: u8) -> u8 {
+        self.swap.filter(|pair| code == pair.0 || code == pair.1).map_or(code, |pair| code ^ pair.0 ^ pair.1)
+    }
+}
+
 /// The symmetries of a game whose rules prefer no direction and neither player, given the codes of their pieces.
 pub fn all_symmetries(left: u8, right: u8) -> Vec<Symmetry> {
     let both = |transform| {

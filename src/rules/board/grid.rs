@@ -80,6 +80,10 @@ impl Grid {
         &self.letters
     }
 
+    pub fn letters_mut(&mut self) -> &mut [u8] {
+        &mut self.letters
+    }
+
     pub fn lines(&self) -> impl Iterator<Item = &[u8]> {
         self.letters.chunks(self.columns.max(1))
     }

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::analysis::Analysis;
 use super::domineering::Domineering;
+use super::ending;
 use super::geometry::{Frame, Geometry, cells_where};
 use super::packed::{Evaluator, Logic, Packing, Planes, cells_with, present};
 use super::pattern::Rule;
@@ -26,29 +27,22 @@ pub fn compile<B: Bits>(engine: &Engine, name: &str, frame: Frame, rules: &[Rule
                 .evaluator(engine, Matcher::new(budget, frame, &shapes))
         };
     }
-    // Each choice is compiled for each width of word, so the wider ones get fewer.
-    match (Domineering::recognise(budget, &Geometry::<B>::new(frame), &shapes), shapes.codes) {
-        (Some(logic), _) => Packing::<B, 1>::new(name, frame, alphabet, &symmetries).evaluator(engine, logic),
-        (_, ..=2) if const { B::WIDTH == 64 } => with_planes!(1),
-        (_, ..=4) => with_planes!(2),
-        (_, ..=8) if const { B::WIDTH == 64 } => with_planes!(3),
+    // Each choice is compiled for each width of word, so the others get fewer than the commonest.
+    match shapes.codes {
+        _ if const { B::WIDTH == 32 } => with_planes!(2),
+        _ if let Some(logic) = Domineering::recognise(frame, &shapes) => {
+            Packing::<B, 1>::new(name, frame, alphabet, &symmetries).evaluator(engine, logic)
+        }
+        ..=2 if const { B::WIDTH == 64 } => with_planes!(1),
+        ..=4 => with_planes!(2),
+        ..=8 if const { B::WIDTH == 64 } => with_planes!(3),
         _ => with_planes!(7),
     }
 }
 
 /// Most games have two planes, and on a small board two half words keep their table nearly half as large.
-pub fn compile_half_word(
-    engine: &Engine,
-    name: &str,
-    frame: Frame,
-    rules: &[Rule],
-) -> Option<Box<dyn Evaluator>> {
-    let (budget, alphabet) = (&engine.store.budget, shapes::alphabet(rules));
-    (frame.cells() == 32 && (3..=4).contains(&alphabet.letters.len())).then(|| {
-        let shapes = Shapes::new(budget, rules, frame, &alphabet);
-        Packing::<u32, 2>::new(name, frame, alphabet, &shapes.symmetries(budget))
-            .evaluator(engine, Matcher::new(budget, frame, &shapes))
-    })
+pub fn fits_half_words(frame: Frame, rules: &[Rule]) -> bool {
+    frame.cells() == 32 && (3..=4).contains(&shapes::alphabet(rules).letters.len())
 }
 
 /// One cell of a shape: how many bits on from the cell before it is, from which cells that step stays
@@ -108,12 +102,29 @@ impl<B: Bits, const K: usize> Branch<B, K> {
         shapes.chunk_by(|first, second| cell(first, done) == cell(second, done)).map(branch).collect()
     }
 
-    /// Makes the moves of this branch, given the cells at which the shapes have matched so far.
+    /// Where the shapes have matched after this branch's tests, given where they had matched before.
+    #[inline(always)]
+    fn matched(&self, before: &B, letters: &[B]) -> B {
+        self.tests.iter().fold(before.clone(), |cells, test| {
+            cells.and(&test.sources).up(test.step).and(&letters[test.code])
+        })
+    }
+
+    /// The number of moves that end in this branch or the next `depth`, where nearly all do.
+    #[inline]
+    fn count(&self, before: &B, letters: &[B], depth: usize) -> usize {
+        let cells = self.matched(before, letters);
+        if cells.is_empty() {
+            return 0;
+        }
+        let longer =
+            self.branches.iter().filter(|_| depth > 0).map(|branch| branch.count(&cells, letters, depth - 1));
+        cells.count() * self.actions.len() + longer.sum::<usize>()
+    }
+
     #[inline]
     fn play(&self, before: &B, letters: &[B], board: &Planes<B, K>, visit: &mut impl FnMut(Planes<B, K>)) {
-        let cells = self.tests.iter().fold(before.clone(), |cells, test| {
-            cells.and(&test.sources).up(test.step).and(&letters[test.code])
-        });
+        let cells = self.matched(before, letters);
         if cells.is_empty() {
             return;
         }
@@ -147,6 +158,7 @@ struct Matcher<B, const K: usize> {
     analysis: Analysis<B>,
     codes: u8,
     traits: Traits,
+    uses_up_cells: bool,
 }
 
 impl<B: Bits, const K: usize> Matcher<B, K> {
@@ -164,7 +176,8 @@ impl<B: Bits, const K: usize> Matcher<B, K> {
             moves: PerPlayer::from_fn(trees),
             analysis: Analysis::new(budget, frame, shapes),
             codes: shapes.codes,
-            traits: shapes.traits(),
+            traits: shapes.traits(budget),
+            uses_up_cells: ending::uses_up_cells(shapes),
         }
     }
 
@@ -210,6 +223,23 @@ impl<B: Bits, const K: usize> Logic<B, K> for Matcher<B, K> {
     #[inline(always)]
     fn split(&self, _: &Geometry<B>, board: &Planes<B, K>, visit: impl FnMut(B)) {
         self.with_letters(board, |letters| self.analysis.split(letters, visit));
+    }
+
+    #[inline]
+    fn mobility(&self, _: &Geometry<B>, board: &Planes<B, K>, player: Player) -> usize {
+        let mut count = 0;
+        self.with_letters(board, |letters| {
+            for tree in &self.moves[player] {
+                if count == 0 {
+                    count = tree.iter().map(|branch| branch.count(&letters[0], letters, 8)).sum();
+                }
+            }
+        });
+        count
+    }
+
+    fn longest_play(&self, board: &Planes<B, K>) -> Option<usize> {
+        self.uses_up_cells.then(|| self.size(board))
     }
 
     fn traits(&self) -> Traits {

@@ -6,6 +6,7 @@
 mod amazons;
 mod analysis;
 mod domineering;
+mod ending;
 mod folding;
 mod geometry;
 mod grid;
@@ -14,6 +15,7 @@ mod nogo;
 mod packed;
 mod pattern;
 mod shapes;
+mod sweep;
 
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
@@ -24,6 +26,7 @@ use num_bigint::BigUint;
 pub use geometry::Transform;
 pub use grid::{Cell, Grid};
 pub use pattern::{Direction, Rule};
+pub use sweep::Sweep;
 
 use self::geometry::Frame;
 use self::packed::Evaluator;
@@ -63,28 +66,9 @@ impl BoardGame {
     }
 
     pub fn position(self: &Arc<Self>, text: &str) -> Result<Position> {
-        self.grid(text).map(|grid| self.on(grid))
-    }
-
-    /// Whether these are all cells, spelled as the ruleset spells them.
-    pub fn keeps(&self, cells: &[u8]) -> bool {
-        cells.iter().all(|&cell| self.spelling.get(cell as usize) == Some(&cell))
-    }
-
-    /// A function that gives the values of many boards in turn, with no position made. It halts at a cycle.
-    pub fn valuer<'a>(&'a self, engine: &'a Engine) -> impl FnMut(&str) -> Result<Game> + 'a {
-        let mut last = None;
-        move |text| {
-            let grid = self.grid(text)?;
-            let frame = Frame::around(&grid);
-            if frame.cells() > 64 {
-                return Ok(self.value(engine, &grid));
-            }
-            last.take_if(|(kind, _)| *kind != frame.kind());
-            Ok(last.get_or_insert_with(|| (frame.kind(), self.evaluator(engine, &grid).valuer(engine))).1(
-                &grid,
-            ))
-        }
+        let grid = Grid::parse(text, &self.spelling)?;
+        self.check_legal(&grid)?;
+        Ok(self.on(grid))
     }
 
     fn value(&self, engine: &Engine, grid: &Grid) -> Game {
@@ -96,12 +80,11 @@ impl BoardGame {
     }
 
     #[inline]
-    fn grid(&self, text: &str) -> Result<Grid> {
-        let grid = Grid::parse(text, &self.spelling)?;
-        if matches!(self.moves, Moves::NoGo) && !nogo::is_legal(&grid) {
+    fn check_legal(&self, grid: &Grid) -> Result<()> {
+        if matches!(self.moves, Moves::NoGo) && !nogo::is_legal(grid) {
             return Err(Error::new("a group on this board has no liberty, which NoGo does not allow"));
         }
-        Ok(grid)
+        Ok(())
     }
 
     /// The board of empty cells, for a game that can be played on one.
@@ -125,19 +108,18 @@ impl BoardGame {
         // Compiling may halt, so it happens outside the cell's initialiser.
         &**slot.get().unwrap_or_else(|| {
             let evaluator = match frame.cells() {
-                ..=64 => self
-                    .compile_half_word(engine, frame)
-                    .unwrap_or_else(|| self.compile::<u64>(engine, frame.widened())),
+                ..=64
+                    if let Moves::Rules(rules) = &self.moves
+                        && matcher::fits_half_words(frame, rules) =>
+                {
+                    matcher::compile::<u32>(engine, &self.name, frame, rules)
+                }
+                ..=64 => self.compile::<u64>(engine, frame.widened()),
                 128 => self.compile::<u128>(engine, frame),
                 _ => self.compile::<BigUint>(engine, frame),
             };
             slot.get_or_init(|| evaluator)
         })
-    }
-
-    fn compile_half_word(&self, engine: &Engine, frame: Frame) -> Option<Box<dyn Evaluator>> {
-        let Moves::Rules(rules) = &self.moves else { return None };
-        matcher::compile_half_word(engine, &self.name, frame, rules)
     }
 
     fn compile<B: Bits>(&self, engine: &Engine, frame: Frame) -> Box<dyn Evaluator> {

@@ -37,9 +37,26 @@ pub trait Logic<B: Bits, const K: usize>: Send + Sync + 'static {
         None
     }
 
-    /// A bound on the length of play.
+    /// How many cells are in play.
+    #[inline(always)]
     fn size(&self, board: &Planes<B, K>) -> usize {
         present(board).count()
+    }
+
+    fn longest_play(&self, board: &Planes<B, K>) -> Option<usize> {
+        Some(self.size(board))
+    }
+
+    /// See [`Compiled::mobility`].
+    fn mobility(&self, geometry: &Geometry<B>, board: &Planes<B, K>, player: Player) -> usize {
+        let mut count = 0;
+        self.moves(geometry, board, player, |_| count += 1);
+        count
+    }
+
+    /// See [`Compiled::has_bushy_values`].
+    fn has_bushy_values(&self) -> bool {
+        false
     }
 
     /// See [`Compiled::sensible_moves`].
@@ -54,13 +71,14 @@ pub trait Logic<B: Bits, const K: usize>: Send + Sync + 'static {
         self.moves(geometry, board, player, visit);
     }
 
-    fn wins_moving_first(
-        &self,
-        _: &Engine,
-        _: &Packing<B, K>,
-        _board: &Planes<B, K>,
-        _first: Player,
-    ) -> Option<bool> {
+    /// See [`Compiled::is_best_counted`].
+    fn is_best_counted(&self, _: Frame) -> bool {
+        false
+    }
+
+    /// See [`Compiled::sure_lead`].
+    #[inline(always)]
+    fn sure_lead(&self, _board: &Planes<B, K>, _player: Player, _is_to_move: bool) -> Option<i64> {
         None
     }
 }
@@ -99,6 +117,7 @@ pub struct Packing<B, const K: usize> {
     name: String,
     pub geometry: Geometry<B>,
     alphabet: Alphabet,
+    symmetries: Vec<Symmetry>,
     pub folding: Folding<B>,
 }
 
@@ -108,6 +127,7 @@ impl<B: Bits, const K: usize> Packing<B, K> {
             name: name.to_owned(),
             geometry: Geometry::new(frame),
             alphabet,
+            symmetries: symmetries.to_vec(),
             folding: Folding::new(frame, symmetries),
         }
     }
@@ -173,6 +193,23 @@ impl<B: Bits, const K: usize, L: Logic<B, K>> Compiled for Packed<L, B, K> {
         self.logic.size(board)
     }
 
+    fn longest_play(&self, board: &Self::State) -> Option<usize> {
+        self.logic.longest_play(board)
+    }
+
+    #[inline(always)]
+    fn mobility(&self, board: &Self::State, player: Player) -> usize {
+        self.logic.mobility(&self.packing.geometry, board, player)
+    }
+
+    fn is_best_counted(&self) -> bool {
+        self.logic.is_best_counted(self.packing.geometry.frame)
+    }
+
+    fn has_bushy_values(&self) -> bool {
+        self.logic.has_bushy_values()
+    }
+
     fn describe(&self, board: &Self::State) -> String {
         let Packing { name, geometry, alphabet, .. } = &self.packing;
         let code = |bit| (0..K).map(|k| usize::from(board[k].meets(&B::single(bit))) << k).sum::<usize>();
@@ -183,16 +220,19 @@ impl<B: Bits, const K: usize, L: Logic<B, K>> Compiled for Packed<L, B, K> {
         format!("{name}(\"{}\")", Grid::around(&letters, alphabet.letters[0]))
     }
 
-    fn wins_moving_first(&self, engine: &Engine, board: &Self::State, first: Player) -> Option<bool> {
-        self.logic.wins_moving_first(engine, &self.packing, board, first)
+    #[inline(always)]
+    fn sure_lead(&self, board: &Self::State, player: Player, is_to_move: bool) -> Option<i64> {
+        self.logic.sure_lead(board, player, is_to_move)
     }
 }
 
 /// A table for one ruleset in one frame, with the width of its words hidden.
 pub trait Evaluator: Send + Sync {
     fn value(&self, engine: &Engine, grid: &Grid) -> Game;
-    /// For many boards in turn, on this thread alone.
+    /// For many boards in turn.
     fn valuer<'a>(&'a self, engine: &'a Engine) -> Box<dyn FnMut(&Grid) -> Game + 'a>;
+    /// As they act on the frame, but with letters for codes.
+    fn symmetries(&self) -> Vec<Symmetry>;
     fn folded(&self, grid: &Grid) -> Position;
     /// Each region cut out of the board, neither turned nor reflected.
     fn regions(&self, grid: &Grid) -> Vec<Grid>;
@@ -204,8 +244,14 @@ impl<B: Bits, const K: usize, L: Logic<B, K>> Evaluator for Arc<Table<Packed<L, 
     }
 
     fn valuer<'a>(&'a self, engine: &'a Engine) -> Box<dyn FnMut(&Grid) -> Game + 'a> {
-        let mut walk = self.walk(engine, 0);
-        Box::new(move |grid| walk.root(&self.rules.packing.pack(grid)))
+        let mut value_of = Table::valuer(self, engine);
+        Box::new(move |grid| value_of(self.rules.packing.pack(grid)))
+    }
+
+    fn symmetries(&self) -> Vec<Symmetry> {
+        let Packing { alphabet: Alphabet { letters, .. }, symmetries, .. } = &self.rules.packing;
+        let spelled = |(first, second): (u8, u8)| (letters[first as usize], letters[second as usize]);
+        symmetries.iter().map(|&symmetry| Symmetry { swap: symmetry.swap.map(spelled), ..symmetry }).collect()
     }
 
     fn folded(&self, grid: &Grid) -> Position {

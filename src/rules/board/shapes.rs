@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::ending;
 use super::folding::Symmetry;
 use super::geometry::{Frame, Transform};
 use super::grid::Grid;
@@ -34,24 +35,13 @@ impl Shape {
         self.changes.iter().all(|change| (change.0.0 as usize) < rows) && (width as usize) < columns
     }
 
-    fn image(&self, transform: Transform, swap: Option<(u8, u8)>) -> Shape {
-        let swapped = |code: u8| {
-            swap.filter(|pair| code == pair.0 || code == pair.1).map_or(code, |pair| code ^ pair.0 ^ pair.1)
-        };
+    fn image(&self, symmetry: Symmetry) -> Shape {
+        let (transform, swapped) = (symmetry.transform, |code| symmetry.swapped(code));
         let changes = self
             .changes
             .iter()
             .map(|&(cell, before, after)| (transform.apply(cell), before.map(swapped), after.map(swapped)));
         Shape::new(self.is_forced, changes)
-    }
-
-    /// The least and the most by which a move can change the number of cells with this code.
-    fn gain(&self, code: u8) -> (i32, i32) {
-        self.changes.iter().fold((0, 0), |(least, most), &(_, before, after)| {
-            let Some(after) = after else { return (least, most) };
-            let gain = i32::from(after == code) - i32::from(before == Some(code));
-            (least + gain - i32::from(before.is_none()), most + gain)
-        })
     }
 }
 
@@ -102,8 +92,13 @@ impl Shapes {
             let maps = |player: Player, negates: bool| {
                 budget.poll();
                 let mut shapes = self.of[player].iter().filter(|shape| shape.fits(rows, self.frame.stride));
-                shapes
-                    .all(|shape| self.of[player.swapped_if(negates)].contains(&shape.image(transform, swap)))
+                shapes.all(|shape| {
+                    self.of[player.swapped_if(negates)].contains(&shape.image(Symmetry {
+                        transform,
+                        swap,
+                        negates,
+                    }))
+                })
             };
             let negates = [false, true]
                 .into_iter()
@@ -118,20 +113,16 @@ impl Shapes {
             .collect()
     }
 
-    pub fn traits(&self) -> Traits {
-        let all = || self.of.0.iter().flatten();
+    pub fn traits(&self, budget: &Budget) -> Traits {
         let tests = |player: Player| -> BTreeSet<Vec<_>> {
             self.of[player]
                 .iter()
                 .map(|shape| shape.changes.iter().map(|change| (change.0, change.1)).collect())
                 .collect()
         };
-        // Play ends if every move uses up some one letter, or every move adds to it.
-        let counts_down =
-            |code| all().all(|shape| shape.gain(code).1 < 0) || all().all(|shape| shape.gain(code).0 > 0);
         Traits {
             is_impartial: self.of[Player::Left] == self.of[Player::Right],
-            is_finite: (0..self.codes).any(counts_down),
+            is_finite: ending::always_ends(budget, self),
             is_all_small: tests(Player::Left) == tests(Player::Right),
         }
     }

@@ -189,6 +189,10 @@ impl<B: Bits> Compiled for Rules<B> {
         open[0].or(&open[1]).count()
     }
 
+    fn mobility(&self, open: &Self::State, player: Player) -> usize {
+        open[player as usize].count()
+    }
+
     fn describe(&self, open: &Self::State) -> String {
         let [left, right] = open.each_ref().map(|open| open.members().collect::<Vec<_>>());
         format!(

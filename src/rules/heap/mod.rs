@@ -198,6 +198,10 @@ impl Component for Heap {
         Some(self.game.value(engine, &self.size))
     }
 
+    fn has_quick_value(&self) -> bool {
+        true
+    }
+
     fn as_nim_heap(&self) -> Option<&Number> {
         self.game.rules().is_nim().then_some(&self.size)
     }

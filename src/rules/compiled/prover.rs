@@ -1,0 +1,298 @@
+//! Comparing a position with a value, its *rival*, by a search of alternating play in their difference.
+//!
+//! A win needs only one good move, so a search sees few of the followers. Where a position splits, all its regions
+//! but the largest are replaced by their values, and those are taken from the rival.
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use super::facts::{FactReader, Facts};
+use super::memo::{Key, Reader};
+use super::team::Member;
+use super::{Compiled, Found, Table};
+use crate::game::{Game, Player, Store};
+use crate::limits::{hash_of, size, with_stack};
+use crate::rules::Engine;
+
+/// A region that one player has searched this often might be better valued.
+const OFTEN: u32 = 4;
+const RECORDS: usize = 1 << 12;
+
+/// A position that is being considered, split into regions.
+pub struct Choice<S> {
+    pub state: S,
+    /// The sum of the regions whose values are known.
+    pub known: Game,
+    /// The others, as places in [`Prover::regions`].
+    pub open: Range<usize>,
+    is_split: bool,
+    /// The place in [`Prover::records`] of the move that led to it.
+    record: usize,
+    /// The least is tried first.
+    pub rank: i32,
+}
+
+/// One thread's search.
+pub struct Prover<'a, C: Compiled> {
+    pub(super) rules: &'a C,
+    pub(super) store: &'a Store,
+    pub(super) member: Member<'a>,
+    pub(super) values: Reader<'a, C::State, 1>,
+    facts: FactReader<'a, C::State>,
+    /// The options of every position on the line of play, and their regions.
+    pub(super) choices: Vec<Choice<C::State>>,
+    pub(super) regions: Vec<Found<C::State>>,
+    depth: usize,
+    /// By the hash of a move: from -1024 if it has lately always failed, to 1024 if it has always won.
+    records: Box<[i16; RECORDS]>,
+    /// The steps spent on regions that had not often been searched.
+    fresh_steps: u64,
+}
+
+impl<'a, C: Compiled> Prover<'a, C> {
+    pub fn new(table: &'a Table<C>, engine: &'a Engine, member: Member<'a>) -> Self {
+        let (rules, store) = (&table.rules, &engine.store);
+        Prover {
+            rules,
+            store,
+            member,
+            values: table.values.reader(),
+            facts: table
+                .facts
+                .get_or_init(|| Facts::new(&store.budget))
+                .reader(store, rules.traits().is_impartial),
+            choices: Vec::new(),
+            regions: Vec::new(),
+            depth: 0,
+            records: bytemuck::zeroed_box(),
+            fresh_steps: 0,
+        }
+    }
+
+    /// Drops a line of play that was cut short, and gives the steps spent on fresh regions since the last call.
+    pub fn restart(&mut self) -> u64 {
+        self.member.poll();
+        self.choices.clear();
+        self.regions.clear();
+        self.depth = 0;
+        std::mem::take(&mut self.fresh_steps)
+    }
+
+    /// Whether `mover`, moving first, wins the difference of a position and `rival`.
+    pub fn wins_whole(&mut self, state: &C::State, rival: Game, mover: Player) -> bool {
+        self.deeper(|prover| {
+            let index = prover.consider(state.clone());
+            prover.wins_choice(index, rival, mover)
+        })
+    }
+
+    /// Runs `work`, and then drops the choices that it made.
+    #[inline(always)]
+    pub(super) fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let (choices, regions) = (self.choices.len(), self.regions.len());
+        self.member.poll();
+        self.values.catch_up();
+        self.facts.catch_up();
+        self.depth += 1;
+        size::require(self.depth, size::PLAY_DEPTH, "moves deep in one line of play");
+        let result = with_stack(|| work(self));
+        self.depth -= 1;
+        self.choices.truncate(choices);
+        self.regions.truncate(regions);
+        result
+    }
+
+    /// Adds a position to the choices, split, and gives its place.
+    pub(super) fn consider(&mut self, state: C::State) -> usize {
+        self.choices.push(Choice {
+            state,
+            known: Game::ZERO,
+            open: 0..0,
+            is_split: false,
+            record: 0,
+            rank: 0,
+        });
+        self.split(self.choices.len() - 1);
+        self.choices.len() - 1
+    }
+
+    /// Adds the options to the choices, not yet split, and gives their places.
+    #[inline(never)]
+    pub(super) fn list_options(&mut self, state: &C::State, player: Player) -> Range<usize> {
+        let first = self.choices.len();
+        self.rules.sensible_moves(state, player, |next| {
+            C::State::poll_if_wide(&self.store.budget);
+            let record = (hash_of(&state.difference(&next)) as usize ^ player as usize) % RECORDS;
+            self.choices.push(Choice {
+                state: next,
+                known: Game::ZERO,
+                open: 0..0,
+                is_split: false,
+                record,
+                rank: 0,
+            })
+        });
+        self.store.budget.charge(1 + self.choices.len() - first);
+        first..self.choices.len()
+    }
+
+    #[inline(never)]
+    pub(super) fn split(&mut self, index: usize) {
+        let (choice, first) = (&mut self.choices[index], self.regions.len());
+        self.rules.regions(&choice.state, |region| {
+            C::State::poll_if_wide(&self.store.budget);
+            match self.values.value_of(self.store, &region) {
+                Some(value) => choice.known = self.store.add(choice.known, value),
+                None => self.regions.push(region),
+            }
+        });
+        (choice.open, choice.is_split) = (first..self.regions.len(), true);
+    }
+
+    pub(super) fn wins_choice(&mut self, index: usize, rival: Game, mover: Player) -> bool {
+        if !self.choices[index].is_split {
+            if let Some(wins) = self.wins_by_counting(&self.choices[index].state, rival, mover) {
+                return wins;
+            }
+            self.split(index);
+        }
+        let (store, mut known, open) =
+            (self.store, self.choices[index].known, self.choices[index].open.clone());
+        let Some(largest) = open.clone().max_by_key(|&place| self.rules.size(&self.regions[place].in_place))
+        else {
+            return !store.is_no_better(mover, known, rival);
+        };
+        for place in open.filter(|&place| place != largest) {
+            known = store.add(known, self.region_value(&self.regions[place].clone()));
+        }
+        self.wins(&self.regions[largest].clone(), store.subtract(rival, known), mover)
+    }
+
+    /// As [`Prover::wins_whole`], for one region.
+    pub(super) fn wins(&mut self, region: &Found<C::State>, rival: Game, mover: Player) -> bool {
+        if let Some(value) = self.values.value_of(self.store, region) {
+            return !self.store.is_no_better(mover, value, rival);
+        }
+        self.facts.recall(region, rival, mover).unwrap_or_else(|searches| {
+            if let Some(wins) = self.wins_by_counting(&region.in_place, rival, mover) {
+                return wins;
+            }
+            let wins = self.deeper(|prover| {
+                let options = prover.list_options(&region.in_place, mover);
+                prover.fresh_steps += if searches < OFTEN { 1 + options.len() as u64 } else { 0 };
+                prover.has_winning_move(region, options, rival, mover)
+            });
+            self.facts.record(region, rival, mover, wins);
+            wins
+        })
+    }
+
+    #[inline(always)]
+    fn wins_by_counting(&self, state: &C::State, rival: Game, mover: Player) -> Option<bool> {
+        let (store, rules, next) = (self.store, self.rules, mover.opponent());
+        let is_enough = |player: Player| {
+            let lead = rules.sure_lead(state, player, player == mover)?;
+            store.is_matched_by(lead, rival, player).then_some(player == mover)
+        };
+        // A game that lasts n moves lies between -n and n, and an all-small one is infinitesimal.
+        let by_length = || {
+            let reach = if rules.traits().is_all_small { 0 } else { rules.longest_play(state)? };
+            store.leader_by_more_than(reach, rival, next).map(|leader| leader == next)
+        };
+        is_enough(next).or_else(|| is_enough(mover)).or_else(by_length)
+    }
+
+    fn has_winning_move(
+        &mut self,
+        region: &Found<C::State>,
+        mut options: Range<usize>,
+        rival: Game,
+        mover: Player,
+    ) -> bool {
+        let (store, next) = (self.store, mover.opponent());
+        let is_number = store.is_number(rival);
+        let mut index = if is_number && self.rules.is_best_counted() { options.end } else { options.start };
+        while index < options.end {
+            self.split(index);
+            match self.glance(index, rival, next) {
+                Some(false) => return true,
+                Some(true) => (_, options.end) = (self.choices.swap_remove(index), options.end - 1),
+                None => index += 1,
+            }
+        }
+        // A move in a number is a last resort. One in any other rival is cheap to try, as it leaves a simpler question.
+        let wins_in_rival =
+            |prover: &mut Self| store.options(rival, next).any(|simpler| !prover.wins(region, simpler, next));
+        (!is_number && wins_in_rival(self))
+            || self.wins_among(options, rival, mover)
+            || (is_number && wins_in_rival(self))
+    }
+
+    /// Whether `mover` wins a choice, if the tables tell.
+    #[inline(always)]
+    fn glance(&self, index: usize, rival: Game, mover: Player) -> Option<bool> {
+        let choice = &self.choices[index];
+        match &self.regions[choice.open.clone()] {
+            [] => Some(!self.store.is_no_better(mover, choice.known, rival)),
+            [region] => self.facts.recall(region, self.store.subtract(rival, choice.known), mover).ok(),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    fn wins_among(&mut self, options: Range<usize>, rival: Game, mover: Player) -> bool {
+        if options.len() < 2 {
+            return options.into_iter().any(|index| !self.wins_choice(index, rival, mover.opponent()));
+        }
+        self.rank(options.clone(), mover);
+        let Some(winner) = self.first_win(options.clone().map(|index| (index, mover)), rival) else {
+            return false;
+        };
+        for index in options.start..=winner {
+            let record = &mut self.records[self.choices[index].record];
+            *record += (if index == winner { 1024 } else { -1024 } - *record) >> 4;
+        }
+        true
+    }
+
+    /// Sorts options so that those come first which leave the opponent few moves and the mover many, which leave
+    /// small regions, and which have won elsewhere.
+    pub(super) fn rank(&mut self, options: Range<usize>, mover: Player) {
+        for choice in &mut self.choices[options.clone()] {
+            let [own, other] =
+                [mover, mover.opponent()].map(|player| self.rules.mobility(&choice.state, player) as i32);
+            let sizes =
+                self.regions[choice.open.clone()].iter().map(|region| self.rules.size(&region.in_place));
+            let cost = 2 * other - own + sizes.max().unwrap_or(0) as i32;
+            choice.rank = 300 * cost - i32::from(self.records[choice.record]);
+        }
+        self.choices[options].sort_unstable_by_key(|choice| choice.rank);
+    }
+
+    /// The place of a choice with which the player who made it wins against `rival`. After the first, which most
+    /// often wins, a choice that another thread is trying waits until last.
+    #[inline(always)]
+    pub(super) fn first_win(
+        &mut self,
+        moves: impl Iterator<Item = (usize, Player)>,
+        rival: Game,
+    ) -> Option<usize> {
+        let mut waiting: SmallVec<[(usize, Player); 4]> = SmallVec::new();
+        for (count, (index, mover)) in moves.enumerate() {
+            let task = self.member.task(|| hash_of(&(&self.choices[index].state, rival)));
+            if count > 0 && task.as_ref().is_some_and(|task| task.is_taken()) {
+                waiting.push((index, mover));
+                continue;
+            }
+            let _taken = task.map(|task| task.take());
+            if !self.wins_choice(index, rival, mover.opponent()) {
+                return Some(index);
+            }
+        }
+        waiting
+            .into_iter()
+            .find(|&(index, mover)| !self.wins_choice(index, rival, mover.opponent()))
+            .map(|found| found.0)
+    }
+}
