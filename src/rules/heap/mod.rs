@@ -3,6 +3,7 @@
 mod all_but;
 mod code;
 mod period;
+mod rare_sums;
 mod sequence;
 mod sparse;
 

@@ -177,9 +177,10 @@ impl Sequence {
                 .min(largest.saturating_add(1));
             engine.store.budget.reserve(end);
             self.learn_takes(engine, rules, end - 1);
-            for heap in done..end {
-                let entry = self.next_entry(engine, rules, heap);
-                self.entries.push(entry);
+            while self.entries.len() < end {
+                if let Some(entry) = self.next_entry(engine, rules, end) {
+                    self.entries.push(entry);
+                }
             }
             // Looking costs a pass over the values, so asking for one more heap at a time must not look each time.
             if end - done >= 64 || end.is_power_of_two() {
@@ -221,11 +222,10 @@ impl Sequence {
         self.takes.1 = Some(largest);
     }
 
-    #[inline]
-    fn next_entry(&mut self, engine: &Engine, rules: &HeapRules, heap: usize) -> usize {
-        let store = &engine.store;
-        let takes = &self.takes.0[..self.takes.0.partition_point(|take| take.0 <= heap)];
-        match rules {
+    /// The next entry to push. It may first push others itself, and gives `None` if those reach `end`.
+    fn next_entry(&mut self, engine: &Engine, rules: &HeapRules, end: usize) -> Option<usize> {
+        let (store, heap) = (&engine.store, self.entries.len());
+        Some(match rules {
             HeapRules::AllBut(excluded) => self.all_but.next(&store.budget, excluded, heap),
             HeapRules::Partizan(_) => {
                 let option = |(take, _)| self.games[self.entries.get(heap - take)];
@@ -239,9 +239,9 @@ impl Sequence {
             }
             _ => {
                 let may_halve = !matches!(rules, HeapRules::Grundy);
-                at_any_width!(&self.entries, values => self.sparse.next(&store.budget, values, takes, may_halve))
+                at_any_width!(&mut self.entries, values => self.sparse.extend(&store.budget, values, end, &self.takes.0, may_halve))?
             }
-        }
+        })
     }
 
     /// For codes with three-way splits or endless digits, which use each number of counters many times.

@@ -7,14 +7,13 @@
 
 use multiversion::multiversion;
 
+use super::rare_sums::RareSums;
 use super::sequence::Entry;
 use crate::limits::Budget;
 use crate::rules::bits::Bits;
 
 /// Splits are searched this many at a time.
 const BLOCK: usize = 128;
-/// The marks of this many totals are kept, as each move that splits meets a total once.
-const RECENT: usize = 8;
 /// With more than this share of rare heaps, searching for every value is faster.
 const RARE_SHARE: usize = 12;
 
@@ -23,8 +22,8 @@ pub struct SparseSpace {
     mask: usize,
     /// If the parity of a heap counts towards that of its value: the parity of what every split takes.
     twist: Option<usize>,
-    /// The rare heaps from 1 up with their values, unless no mask is in use.
-    rare: Vec<(u32, u32)>,
+    /// `None` if no move splits a heap.
+    sums: Option<RareSums>,
     /// The heaps up to this one all count as rare, as marking their splits is faster than the start of a search.
     marked: usize,
     /// The heaps before this one have been sorted into rare and common.
@@ -33,16 +32,35 @@ pub struct SparseSpace {
     /// Sets of values, as bits up to a power of two that exceeds them all: those seen, and those of odd parity.
     seen: Vec<u64>,
     odd: Vec<u64>,
-    /// A number of counters, and the values of its splits that have a rare side.
-    recent: [(usize, Vec<u64>); RECENT],
-    marks: Vec<u8>,
     missing: Vec<u32>,
 }
 
 impl SparseSpace {
-    /// The Grundy value of the heap after `values`, under moves that leave at most two heaps.
-    #[inline]
-    pub fn next<T: Entry>(
+    /// Adds Grundy values to `values` until there are `end`, under moves that leave at most two heaps.
+    /// It stops early with a value that does not fit.
+    #[inline(never)]
+    pub fn extend<T: Entry>(
+        &mut self,
+        budget: &Budget,
+        values: &mut Vec<T>,
+        end: usize,
+        takes: &[(usize, u8)],
+        may_halve: bool,
+    ) -> Option<usize> {
+        let mut possible = takes.partition_point(|take| take.0 < values.len());
+        while values.len() < end {
+            possible += takes[possible..].iter().take_while(|take| take.0 == values.len()).count();
+            let value = self.next(budget, values, &takes[..possible], may_halve);
+            if T::truncated(value as u32).index() != value {
+                return Some(value);
+            }
+            values.push(T::truncated(value as u32));
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn next<T: Entry>(
         &mut self,
         budget: &Budget,
         values: &[T],
@@ -50,22 +68,19 @@ impl SparseSpace {
         may_halve: bool,
     ) -> usize {
         let heap = values.len();
-        budget.charge(1 + (takes.len() + self.rare.len()) / 16);
+        budget.charge(1 + (takes.len() + self.sums.as_ref().map_or(0, RareSums::rare_heaps)) / 16);
         self.catch_up(values, takes, may_halve);
-        let (seen, mut has_splits) = (&mut self.seen[..], false);
+        let (seen, has_splits) = (&mut self.seen[..], self.sums.is_some());
         for &(take, digit) in takes {
             let rest = heap - take;
             if digit & if rest == 0 { 1 } else { 2 } != 0 {
                 let value = values.get(rest).map_or(0, |value| value.index());
                 seen[value / 64] |= 1 << (value % 64);
             }
-            if digit & 4 != 0 {
-                has_splits = true;
-                let (total, sums) = &mut self.recent[rest % RECENT];
-                if std::mem::replace(total, rest) != rest {
-                    rare_sums(sums, &mut self.marks, &self.rare, &values[..rest], may_halve);
-                }
-                seen.iter_mut().zip(&*sums).for_each(|(seen, sums)| *seen |= sums);
+            if digit & 4 != 0
+                && let Some(sums) = &self.sums
+            {
+                seen.iter_mut().zip(sums.of(rest)).for_each(|(seen, sums)| *seen |= sums);
             }
         }
         // The first unseen value that the rare heaps settle, and the unseen ones below it that they do not.
@@ -93,6 +108,9 @@ impl SparseSpace {
                 candidate = if settled == 0 { candidate } else { 64 * index + settled.first() };
             }
         }
+        if self.missing.is_empty() {
+            return candidate;
+        }
         let rests = takes.iter().filter(|take| take.1 & 4 != 0).map(|take| &values[..heap - take.0]);
         // With no mask, the search can end at the first batch in which a value is missing.
         for batch in self.missing.chunks_mut(if self.mask == 0 { 16 } else { usize::MAX }) {
@@ -108,26 +126,26 @@ impl SparseSpace {
         candidate
     }
 
-    fn is_rare(&self, heap: usize, value: usize) -> bool {
-        ((value & self.mask).count_ones() as usize + self.twist.map_or(0, |take| heap + take))
-            .is_multiple_of(2)
-    }
-
     /// Takes in the heaps that are new, and now and then chooses the mask again.
-    #[inline]
+    #[inline(always)]
     fn catch_up<T: Entry>(&mut self, values: &[T], takes: &[(usize, u8)], may_halve: bool) {
         let width = values[self.sorted..]
             .iter()
-            .fold(self.marks.len().max(64), |width, value| width.max(value.index() + 1));
+            .fold((64 * self.seen.len()).max(64), |width, value| width.max(value.index() + 1));
         // A move that has only now become possible could break the twist.
         let has_new_move = takes.last().is_some_and(|take| take.0 == values.len() && take.1 & 4 != 0);
-        if width > self.marks.len() || values.len() >= self.next_choice || has_new_move {
+        if width > 64 * self.seen.len() || values.len() >= self.next_choice || has_new_move {
             self.choose_mask(values, takes, may_halve, width.next_power_of_two());
         }
-        for heap in (self.sorted.max(1)..values.len()).filter(|_| self.mask != 0) {
-            if heap <= self.marked || self.is_rare(heap, values[heap].index()) {
-                self.rare.push((heap as u32, values[heap].into()));
+        if let Some(sums) = &mut self.sums {
+            for heap in (self.sorted..values.len()).filter(|_| self.mask != 0) {
+                let parity = (values[heap].index() & self.mask).count_ones() as usize
+                    + self.twist.map_or(0, |take| heap + take);
+                if heap <= self.marked || parity.is_multiple_of(2) {
+                    sums.add_rare(heap, values[heap].into());
+                }
             }
+            sums.catch_up(values, may_halve);
         }
         self.sorted = values.len();
     }
@@ -164,49 +182,10 @@ impl SparseSpace {
         let is_odd = |value: usize| (value & self.mask).count_ones() % 2 == 1;
         self.odd =
             (0..width / 64).map(|index| u64::of((0..64).filter(|bit| is_odd(64 * index + bit)))).collect();
-        (self.seen, self.marks) = (vec![0; width / 64], vec![0; width]);
-        self.recent.fill((usize::MAX, self.seen.clone()));
-        (self.rare, self.sorted, self.next_choice) = (Vec::new(), 0, 2 * values.len() + 64);
+        let reach = takes.iter().rfind(|take| take.1 & 4 != 0).map(|take| take.0);
+        self.sums = reach.map(|reach| RareSums::new(width, values.len(), reach));
+        (self.seen, self.sorted, self.next_choice) = (vec![0; width / 64], 0, 2 * values.len() + 64);
     }
-}
-
-/// The values of the splits of `values.len()` counters that have a rare side. `marks` is all 0 before and after.
-#[inline(never)]
-fn rare_sums<T: Entry>(
-    sums: &mut [u64],
-    marks: &mut [u8],
-    rare: &[(u32, u32)],
-    values: &[T],
-    may_halve: bool,
-) {
-    let Some(all_bits) = marks.len().checked_sub(1) else { return };
-    let is_usable = |rare: &(u32, u32)| (rare.0 as usize) < values.len();
-    let usable = if rare.last().is_none_or(is_usable) { rare.len() } else { rare.partition_point(is_usable) };
-    let (groups, rest) = rare[..usable].as_chunks::<4>();
-    // Masks in place of bounds checks: all the other sides lie in a window whose length is a power of two.
-    let reach = rare[..usable].last().map_or(1, |last| (last.0 as usize).next_power_of_two());
-    let mut mark = |value: u32, other: T| marks[(value as usize ^ other.index()) & all_bits] = 1;
-    let unmarked = match values.len().checked_sub(reach).map(|start| &values[start..]) {
-        Some(window @ [_, ..]) => {
-            let other = |heap: u32| window[(heap as usize).wrapping_neg() & (window.len() - 1)];
-            groups.iter().for_each(|group| group.iter().for_each(|&(heap, value)| mark(value, other(heap))));
-            rest
-        }
-        _ => &rare[..usable],
-    };
-    unmarked.iter().for_each(|&(heap, value)| mark(value, values[values.len() - heap as usize]));
-    for (word, marks) in sums.iter_mut().zip(marks.as_chunks_mut::<64>().0) {
-        // The product gathers the low bits of eight bytes into the top one.
-        let gathered = marks
-            .as_chunks()
-            .0
-            .iter()
-            .map(|&bytes| u64::from_le_bytes(bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56);
-        *word = gathered.rev().fold(0, |word, byte| word << 8 | byte);
-        *marks = [0; 64];
-    }
-    // Equal halves sum to 0, so where they are not allowed, 0 is left to the search.
-    sums[0] &= !u64::from(!may_halve);
 }
 
 /// Moves to the front, in order, those of `missing` that no split of `values.len()` counters has, and counts them.
