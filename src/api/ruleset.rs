@@ -8,7 +8,6 @@ use smol_str::SmolStr;
 use super::Value;
 use crate::error::Result;
 use crate::game::Player;
-use crate::render::Style;
 use crate::rules::{Component, Engine, Position};
 
 /// The rules of a game. Values, search, misère play, compounds and cycles all follow from its options.
@@ -91,13 +90,9 @@ impl<R: Ruleset> Component for Hosted<R> {
         }
     }
 
-    fn describe(&self, engine: &Engine, _: &dyn Fn(&Position) -> String) -> String {
-        let arguments: Vec<String> = self
-            .rules
-            .arguments(&self.position)
-            .iter()
-            .map(|argument| argument.literal(engine, Style::Ascii))
-            .collect();
+    fn describe(&self, _: &Engine, _: &dyn Fn(&Position) -> String) -> String {
+        let arguments: Vec<String> =
+            self.rules.arguments(&self.position).iter().map(Value::literal).collect();
         format!("{}({})", self.name, arguments.join(", "))
     }
 }

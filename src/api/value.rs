@@ -11,7 +11,6 @@ use crate::interpreter::{Context, Globals};
 use crate::limits::{halt, size};
 use crate::play::{Convention, Solver};
 use crate::render::{Style, Writer};
-use crate::rules;
 
 /// Anything that a script can compute. A position stays a position until it is asked for its value.
 ///
@@ -156,11 +155,13 @@ impl Value {
         }
     }
 
-    /// Its whole text as an argument, from inside a run of `engine`.
-    pub(super) fn literal(&self, engine: &rules::Engine, style: Style) -> String {
-        engine.store.budget.poll();
+    /// Its whole text as an argument, from inside a run.
+    pub(super) fn literal(&self) -> String {
         self.run(|cx| {
-            Ok(Writer::start_of(cx.engine, style, size::TEXT_BYTES, |writer| self.inner.write(cx, writer)).0)
+            Ok(Writer::start_of(cx.engine, Style::Ascii, size::TEXT_BYTES, |writer| {
+                self.inner.write(cx, writer)
+            })
+            .0)
         })
         .unwrap_or_else(|error| halt(error))
     }

@@ -21,6 +21,7 @@ pub struct Builder<'a> {
     /// Where LaTeX's math mode starts and ends.
     pub dollars: &'a [usize],
     pub warnings: Vec<Error>,
+    pub doubtful_power: Option<Error>,
     pub lookalikes: Vec<(Span, String)>,
 }
 
@@ -78,6 +79,7 @@ impl<'a> Builder<'a> {
             brace_depth: 0,
             is_in_latex_braces: false,
             warnings: Vec::new(),
+            doubtful_power: None,
             lookalikes: Vec::new(),
         }
     }

@@ -193,6 +193,7 @@ impl Builder<'_> {
             let message = format!(
                 "`{base}^{exponent}` is the power {base} ^ {exponent}; for ups, write `{base}+^{exponent}`"
             );
+            self.doubtful_power.get_or_insert_with(|| Error::of(ErrorKind::Syntax, message.clone()));
             self.warnings.push(Error::of(ErrorKind::Warning, message).at(span));
         }
     }

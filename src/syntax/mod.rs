@@ -32,6 +32,8 @@ const MEMORY_PER_BYTE: usize = 250;
 pub struct Program {
     pub statements: Block,
     pub warnings: Vec<Error>,
+    /// The first text such as `2^3`, which is a power but might have meant ups, as an error for those who cannot guess.
+    pub doubtful_power: Option<Error>,
     /// Texts such as `2*3`, which are games but look like products.
     pub lookalikes: Vec<(Span, String)>,
 }
@@ -54,7 +56,8 @@ pub fn parse(budget: &Budget, text: &str, source: u32) -> Result<Program> {
             statements.push(builder.statement(statement)?);
             builder.offset += end.as_span().end();
         }
-        Ok(Program { statements, warnings: builder.warnings, lookalikes: builder.lookalikes })
+        let Builder { warnings, doubtful_power, lookalikes, .. } = builder;
+        Ok(Program { statements, warnings, doubtful_power, lookalikes })
     })
 }
 

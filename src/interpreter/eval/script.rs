@@ -114,11 +114,7 @@ pub fn last_definition(cx: Context, name: &str, text: &str) -> Result<Value> {
 pub fn read_data(cx: Context, text: &str) -> Result<Value> {
     let read = || {
         let mut program = crate::syntax::parse(&cx.store().budget, &crate::syntax::tidy(text), u32::MAX)?;
-        if let Some(doubt) =
-            program.warnings.iter().find(|warning| warning.message().contains("is the power"))
-        {
-            return Err(Error::of(ErrorKind::Syntax, doubt.message()));
-        }
+        program.doubtful_power.map_or(Ok(()), Err)?;
         let mut globals = cx.globals.clone();
         let locals = vec![None; resolve(&mut program.statements, Some(&mut globals))?];
         let mut frame = Frame::new(Context { globals: &globals, ..cx }, locals);

@@ -9,8 +9,11 @@ use super::prover::Prover;
 use super::{Compiled, Found};
 use crate::game::{Game, PerPlayer, Player};
 
-/// How many fractions a region is compared with before it is given up as a number.
-const FRACTIONS_TRIED: usize = 2;
+/// How many fractions a region is compared with, and how many games that are not numbers, before its options are valued.
+const FRACTIONS_GUESSED: usize = 3;
+const OTHERS_GUESSED: usize = 2;
+
+type Sides = PerPlayer<SmallVec<[Game; 16]>>;
 
 impl<C: Compiled> Prover<'_, C> {
     pub fn value(&mut self, state: &C::State) -> Game {
@@ -31,9 +34,9 @@ impl<C: Compiled> Prover<'_, C> {
         self.values.value_of(self.store, region).unwrap_or_else(|| {
             let value = match self.rules.traits().is_impartial {
                 true => self.as_nimber(region),
-                false => {
-                    self.as_number(region).unwrap_or_else(|| self.deeper(|prover| prover.by_options(region)))
-                }
+                false => self
+                    .by_guessing(region)
+                    .unwrap_or_else(|| self.deeper(|prover| prover.by_options(region))),
             };
             self.values.set_value(self.store, region, value);
             value
@@ -48,26 +51,38 @@ impl<C: Compiled> Prover<'_, C> {
             .expect("an impartial game is a nimber")
     }
 
-    /// Goes down the tree of numbers, simplest first. A number needs the value of no option at all.
-    fn as_number(&mut self, region: &Found<C::State>) -> Option<Game> {
-        let (mut passed, mut fractions) = (PerPlayer([None, None]), 0);
+    /// Tries the simplest game that fits the comparisons so far, which goes down the tree of numbers, and on to
+    /// a number and star. Such a value needs that of no option at all.
+    fn by_guessing(&mut self, region: &Found<C::State>) -> Option<Game> {
+        let (store, first) = (self.store, Player::Left.swapped_if(self.member.index % 2 == 1));
+        let (mut beaten, mut fractions, mut others) = (Sides::default(), 0, 0);
         loop {
-            let number = self.store.game(passed[Player::Left], passed[Player::Right]);
-            fractions += usize::from(self.store.as_integer(number).is_none());
-            if fractions > FRACTIONS_TRIED {
+            let guess = self.game(&beaten);
+            fractions += usize::from(store.is_number(guess) && store.as_integer(guess).is_none());
+            others += usize::from(!store.is_number(guess));
+            if fractions > FRACTIONS_GUESSED || others > OTHERS_GUESSED {
                 return None;
             }
-            let first = Player::Left.swapped_if(self.member.index % 2 == 1);
-            match [first, first.opponent()].map(|player| self.wins(region, number, player)) {
-                [false, false] => return Some(number),
-                [true, true] => return None,
-                [is_first, _] => passed[first.swapped_if(!is_first)] = Some(number),
+            let mut is_equal = true;
+            for player in [first, first.opponent()] {
+                if self.wins(region, guess, player) {
+                    beaten[player].push(guess);
+                    is_equal = false;
+                }
+            }
+            if is_equal {
+                return Some(guess);
             }
         }
     }
 
+    fn game(&self, options: &Sides) -> Game {
+        let [left, right] = options.0.each_ref().map(|side| side.iter().copied());
+        self.store.game(left, right)
+    }
+
     fn by_options(&mut self, region: &Found<C::State>) -> Game {
-        let mut valued = PerPlayer::<SmallVec<[Game; 16]>>::default();
+        let mut valued = Sides::default();
         let mut others: SmallVec<[(usize, Player); 16]> = SmallVec::new();
         for player in Player::BOTH {
             let options = self.list_options(&region.in_place, player);
@@ -82,8 +97,7 @@ impl<C: Compiled> Prover<'_, C> {
         }
         others.sort_by_key(|other| self.choices[other.0].rank);
         loop {
-            let [left, right] = valued.0.each_ref().map(|side| side.iter().copied());
-            let value = self.store.game(left, right);
+            let value = self.game(&valued);
             let needed = self.first_win(others.iter().copied(), value);
             let Some(place) = others.iter().position(|other| Some(other.0) == needed) else { return value };
             let (index, player) = others.remove(place);

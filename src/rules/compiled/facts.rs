@@ -31,11 +31,22 @@ pub struct FactReader<'a, K> {
 }
 
 impl<K: Key> FactReader<'_, K> {
-    /// The same question about the folded region. An impartial game is its own negative, so Left asks them all.
+    /// Whether a question is asked of the negative. An impartial game is its own, so Left asks all about those.
+    #[inline(always)]
+    fn is_negated(&self, region: &Found<K>, mover: Player) -> bool {
+        if self.is_impartial { mover == Player::Right } else { region.is_negated }
+    }
+
+    /// The same question about the folded region.
     #[inline(always)]
     fn folded(&self, region: &Found<K>, rival: Game, mover: Player) -> (Game, Player) {
-        let is_negated = if self.is_impartial { mover == Player::Right } else { region.is_negated };
+        let is_negated = self.is_negated(region, mover);
         (self.store.negative_if(rival, is_negated), mover.swapped_if(is_negated))
+    }
+
+    #[inline(always)]
+    pub fn fetch(&self, region: &Found<K>, mover: Player) {
+        self.tables[mover.swapped_if(self.is_negated(region, mover))].fetch(&region.folded);
     }
 
     /// Whether `mover` wins the region less `rival`, if that follows from what is known; else how often she has searched it.

@@ -16,6 +16,9 @@ use crate::rules::bits::Bits;
 
 const FIRST_SLOTS: usize = 1 << 8;
 const WORDS_IN_A_LINE: usize = 16;
+const WORDS_IN_A_PAGE: usize = 1024;
+/// Slots are counted this many at a time, as threads share the count.
+const RESERVATION: usize = 32;
 const EMPTY: u32 = 0;
 const BEING_WRITTEN: u32 = u32::MAX;
 
@@ -67,7 +70,9 @@ struct Counter(AtomicUsize);
 
 impl Slab {
     fn new(slots: usize, slot_words: usize) -> Arc<Slab> {
-        let words = bytemuck::zeroed_slice_box(slots * slot_words);
+        let words: Box<[AtomicU32]> = bytemuck::zeroed_slice_box(slots * slot_words);
+        // A page that is read before it is written faults twice, and the second time stops every thread.
+        words.iter().step_by(WORDS_IN_A_PAGE).for_each(|word| word.store(EMPTY, Relaxed));
         Arc::new(Slab { words, slots, is_retired: false.into(), filled: Counter(0.into()) })
     }
 
@@ -159,7 +164,7 @@ impl<K: Key, const N: usize> Memo<K, N> {
     }
 
     pub fn reader(&self) -> Reader<'_, K, N> {
-        Reader { memo: self, slab: self.current.slab.lock().clone() }
+        Reader { memo: self, slab: self.current.slab.lock().clone(), reserved: 0 }
     }
 }
 
@@ -167,6 +172,14 @@ impl<K: Key, const N: usize> Memo<K, N> {
 pub struct Reader<'a, K, const N: usize> {
     memo: &'a Memo<K, N>,
     slab: Arc<Slab>,
+    /// Slots that it has counted as filled, and may yet fill.
+    reserved: usize,
+}
+
+impl<K, const N: usize> Drop for Reader<'_, K, N> {
+    fn drop(&mut self) {
+        self.slab.filled.0.fetch_sub(self.reserved, Relaxed);
+    }
 }
 
 impl<K: Key, const N: usize> Reader<'_, K, N> {
@@ -181,7 +194,7 @@ impl<K: Key, const N: usize> Reader<'_, K, N> {
     #[inline(always)]
     pub fn catch_up(&mut self) {
         if self.slab.is_retired.load(Relaxed) {
-            *self = self.memo.reader();
+            (self.slab, self.reserved) = (self.memo.current.slab.lock().clone(), 0);
         }
     }
 
@@ -200,11 +213,15 @@ impl<K: Key, const N: usize> Reader<'_, K, N> {
             return wide.insert(key.clone(), entry);
         }
         // Counting first keeps a slot empty for every probe to end at, however many threads write.
-        while self.slab.is_retired.load(Relaxed)
-            || self.slab.filled.0.fetch_add(1, Relaxed) >= self.slab.slots / 10 * 7
-        {
-            self.renew(budget);
+        while self.reserved == 0 || self.slab.is_retired.load(Relaxed) {
+            self.reserved = RESERVATION;
+            if self.slab.is_retired.load(Relaxed)
+                || self.slab.filled.0.fetch_add(RESERVATION, Relaxed) >= self.slab.slots / 10 * 7
+            {
+                self.renew(budget);
+            }
         }
+        self.reserved -= 1;
         self.slab.put::<K, N>(|index| key.word(index), entry);
     }
 
@@ -243,6 +260,6 @@ impl<K: Key, const N: usize> Reader<'_, K, N> {
             next.filled.0.store(filled, Relaxed);
             std::mem::replace(&mut *current, next).is_retired.store(true, Relaxed);
         }
-        self.slab = current.clone();
+        (self.slab, self.reserved) = (current.clone(), 0);
     }
 }

@@ -143,8 +143,13 @@ impl<C: Compiled> Table<C> {
             let mut steps = STEPS_BEFORE_PROOFS;
             loop {
                 steps = steps.saturating_add(steps / 2);
-                if let Some(result) = within(steps, || prove(&mut prover))
-                    .or_else(|| within(steps.saturating_sub(prover.restart()) / 2, || walk.value(state)))
+                if let Some(result) = within(steps, || prove(&mut prover)) {
+                    return result;
+                }
+                let allowance = steps.saturating_sub(prover.restart()) / 2;
+                // Walks repeat each other's work more than proofs do, so only half the threads take them.
+                if member.index % 2 == 0
+                    && let Some(result) = within(allowance, || walk.value(state))
                 {
                     return result;
                 }

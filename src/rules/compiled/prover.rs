@@ -9,7 +9,8 @@ use smallvec::SmallVec;
 
 use super::facts::{FactReader, Facts};
 use super::memo::{Key, Reader};
-use super::team::Member;
+use super::recent::RecentSums;
+use super::team::{Member, Task};
 use super::{Compiled, Found, Table};
 use crate::game::{Game, Player, Store};
 use crate::limits::{hash_of, size, with_stack};
@@ -17,6 +18,8 @@ use crate::rules::Engine;
 
 /// A region that one player has searched this often might be better valued.
 const OFTEN: u32 = 4;
+/// Deeper than this, threads do not tell each other what they are trying.
+const SHARED_DEPTH: usize = 16;
 const RECORDS: usize = 1 << 12;
 
 /// A position that is being considered, split into regions.
@@ -44,6 +47,7 @@ pub struct Prover<'a, C: Compiled> {
     pub(super) choices: Vec<Choice<C::State>>,
     pub(super) regions: Vec<Found<C::State>>,
     depth: usize,
+    sums: RecentSums,
     /// By the hash of a move: from -1024 if it has lately always failed, to 1024 if it has always won.
     records: Box<[i16; RECORDS]>,
     /// The steps spent on regions that had not often been searched.
@@ -65,6 +69,7 @@ impl<'a, C: Compiled> Prover<'a, C> {
             choices: Vec::new(),
             regions: Vec::new(),
             depth: 0,
+            sums: RecentSums::default(),
             records: bytemuck::zeroed_box(),
             fresh_steps: 0,
         }
@@ -143,7 +148,7 @@ impl<'a, C: Compiled> Prover<'a, C> {
         self.rules.regions(&choice.state, |region| {
             C::State::poll_if_wide(&self.store.budget);
             match self.values.value_of(self.store, &region) {
-                Some(value) => choice.known = self.store.add(choice.known, value),
+                Some(value) => choice.known = self.sums.add(self.store, choice.known, value),
                 None => self.regions.push(region),
             }
         });
@@ -164,9 +169,11 @@ impl<'a, C: Compiled> Prover<'a, C> {
             return !store.is_no_better(mover, known, rival);
         };
         for place in open.filter(|&place| place != largest) {
-            known = store.add(known, self.region_value(&self.regions[place].clone()));
+            let value = self.region_value(&self.regions[place].clone());
+            known = self.sums.add(store, known, value);
         }
-        self.wins(&self.regions[largest].clone(), store.subtract(rival, known), mover)
+        let rival = self.sums.subtract(store, rival, known);
+        self.wins(&self.regions[largest].clone(), rival, mover)
     }
 
     /// As [`Prover::wins_whole`], for one region.
@@ -212,32 +219,52 @@ impl<'a, C: Compiled> Prover<'a, C> {
     ) -> bool {
         let (store, next) = (self.store, mover.opponent());
         let is_number = store.is_number(rival);
-        let mut index = if is_number && self.rules.is_best_counted() { options.end } else { options.start };
-        while index < options.end {
-            self.split(index);
-            match self.glance(index, rival, next) {
-                Some(false) => return true,
-                Some(true) => (_, options.end) = (self.choices.swap_remove(index), options.end - 1),
-                None => index += 1,
-            }
+        if !(is_number && self.rules.is_best_counted()) {
+            let Some(end) = self.sift(options.clone(), rival, next) else { return true };
+            options.end = end;
         }
         // A move in a number is a last resort. One in any other rival is cheap to try, as it leaves a simpler question.
-        let wins_in_rival =
-            |prover: &mut Self| store.options(rival, next).any(|simpler| !prover.wins(region, simpler, next));
+        let wins_in_rival = |prover: &mut Self| {
+            let name = |_: &Self, simpler: Game| hash_of(&(&region.folded, simpler, next));
+            let wins = |prover: &mut Self, simpler| !prover.wins(region, simpler, next);
+            prover.first_that(store.options(rival, next), name, wins).is_some()
+        };
         (!is_number && wins_in_rival(self))
             || self.wins_among(options, rival, mover)
             || (is_number && wins_in_rival(self))
     }
 
-    /// Whether `mover` wins a choice, if the tables tell.
+    /// Splits the options and looks them up. `None` if `next` is known to lose one; else it moves those that are
+    /// still in doubt to the front, and gives their end.
     #[inline(always)]
-    fn glance(&self, index: usize, rival: Game, mover: Player) -> Option<bool> {
-        let choice = &self.choices[index];
-        match &self.regions[choice.open.clone()] {
-            [] => Some(!self.store.is_no_better(mover, choice.known, rival)),
-            [region] => self.facts.recall(region, self.store.subtract(rival, choice.known), mover).ok(),
-            _ => None,
+    fn sift(&mut self, options: Range<usize>, rival: Game, next: Player) -> Option<usize> {
+        let mut end = options.start;
+        // Each is split a turn early, so that its facts are on their way from memory meanwhile.
+        for ahead in options.start..options.end + 1 {
+            if ahead < options.end {
+                self.split(ahead);
+                if let [region] = &self.regions[self.choices[ahead].open.clone()] {
+                    self.facts.fetch(region, next);
+                }
+            }
+            if ahead > options.start {
+                let Choice { known, open, .. } = &self.choices[ahead - 1];
+                let wins = match &self.regions[open.clone()] {
+                    [] => Some(!self.store.is_no_better(next, *known, rival)),
+                    [region] => {
+                        self.facts.recall(region, self.sums.subtract(self.store, rival, *known), next).ok()
+                    }
+                    _ => None,
+                };
+                match wins {
+                    Some(false) => return None,
+                    Some(true) => continue,
+                    None => self.choices.swap(end, ahead - 1),
+                }
+                end += 1;
+            }
         }
+        Some(end)
     }
 
     #[inline(always)]
@@ -270,29 +297,41 @@ impl<'a, C: Compiled> Prover<'a, C> {
         self.choices[options].sort_unstable_by_key(|choice| choice.rank);
     }
 
-    /// The place of a choice with which the player who made it wins against `rival`. After the first, which most
-    /// often wins, a choice that another thread is trying waits until last.
+    /// The place of a choice with which the player who made it wins against `rival`.
     #[inline(always)]
     pub(super) fn first_win(
         &mut self,
         moves: impl Iterator<Item = (usize, Player)>,
         rival: Game,
     ) -> Option<usize> {
-        let mut waiting: SmallVec<[(usize, Player); 4]> = SmallVec::new();
-        for (count, (index, mover)) in moves.enumerate() {
-            let task = self.member.task(|| hash_of(&(&self.choices[index].state, rival)));
-            if count > 0 && task.as_ref().is_some_and(|task| task.is_taken()) {
-                waiting.push((index, mover));
+        let name =
+            |prover: &Self, (index, _): (usize, Player)| hash_of(&(&prover.choices[index].state, rival));
+        let wins = |prover: &mut Self, (index, mover): (usize, Player)| {
+            !prover.wins_choice(index, rival, mover.opponent())
+        };
+        self.first_that(moves, name, wins).map(|(index, _)| index)
+    }
+
+    /// A move that `wins`. One that another thread is trying waits until last.
+    #[inline(always)]
+    fn first_that<T: Copy>(
+        &mut self,
+        moves: impl Iterator<Item = T>,
+        name: impl Fn(&Self, T) -> u64,
+        wins: impl Fn(&mut Self, T) -> bool,
+    ) -> Option<T> {
+        let mut waiting: SmallVec<[T; 4]> = SmallVec::new();
+        for next in moves {
+            let task = if self.depth <= SHARED_DEPTH { self.member.task(|| name(self, next)) } else { None };
+            if task.as_ref().is_some_and(Task::is_taken) {
+                waiting.push(next);
                 continue;
             }
-            let _taken = task.map(|task| task.take());
-            if !self.wins_choice(index, rival, mover.opponent()) {
-                return Some(index);
+            let _taken = task.map(Task::take);
+            if wins(self, next) {
+                return Some(next);
             }
         }
-        waiting
-            .into_iter()
-            .find(|&(index, mover)| !self.wins_choice(index, rival, mover.opponent()))
-            .map(|found| found.0)
+        waiting.into_iter().find(|&next| wins(self, next))
     }
 }

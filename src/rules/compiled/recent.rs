@@ -1,7 +1,7 @@
-//! A small table of one thread's latest values.
+//! Small tables of one thread's latest values.
 
 use super::memo::Key;
-use crate::game::Game;
+use crate::game::{Game, Store};
 use crate::limits::hash_of;
 
 /// Few enough entries to stay near the processor. It grows as it is used.
@@ -39,5 +39,31 @@ impl<K: Key> Recent<K> {
         }
         let place = self.place(&key);
         self.slots[place] = (key, value.id());
+    }
+}
+
+/// Sums that take no lock to find again.
+#[derive(Default)]
+pub struct RecentSums(Recent<[u32; 2]>);
+
+impl RecentSums {
+    #[inline(always)]
+    pub fn add(&mut self, store: &Store, first: Game, second: Game) -> Game {
+        let (older, newer) = (first.min(second), first.max(second));
+        if older == Game::ZERO { newer } else { self.add_nonzero(store, older, newer) }
+    }
+
+    #[inline(always)]
+    pub fn subtract(&mut self, store: &Store, first: Game, second: Game) -> Game {
+        if second == Game::ZERO { first } else { self.add(store, first, store.negative(second)) }
+    }
+
+    fn add_nonzero(&mut self, store: &Store, first: Game, second: Game) -> Game {
+        let key = [first.id(), second.id()];
+        self.0.get(&key).unwrap_or_else(|| {
+            let sum = store.add(first, second);
+            self.0.insert(key, sum);
+            sum
+        })
     }
 }

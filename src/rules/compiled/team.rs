@@ -7,7 +7,7 @@ use crate::limits::{out_of_steps, within};
 use crate::rules::Engine;
 
 /// A question that takes more steps than this is shared between the threads.
-const STEPS_ALONE: u64 = 50_000;
+const STEPS_ALONE: u64 = 20_000;
 const TASKS: usize = 1 << 12;
 
 struct Team {
