@@ -129,6 +129,12 @@ impl Budget {
         }
     }
 
+    /// Whether a cache could take `bytes` more without being dropped for it.
+    pub fn has_spare_room(&self, bytes: usize) -> bool {
+        let limit = self.0.state.lock().memory_limit;
+        self.0.memory_share(limit, bytes as u64) <= watchdog::SHED_AT
+    }
+
     /// Halts unless one allocation of `bytes` fits.
     #[inline]
     pub fn reserve(&self, bytes: usize) {

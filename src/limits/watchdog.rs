@@ -13,7 +13,7 @@ const IDLE: Duration = Duration::from_millis(500);
 const FIRST_REPORT: Duration = Duration::from_secs(1);
 const REPORT_EVERY: Duration = Duration::from_millis(200);
 /// Caches are first dropped at this share of the memory limit.
-const SHED_AT: f64 = 0.85;
+pub(super) const SHED_AT: f64 = 0.85;
 
 /// Starts a watchdog that lives as long as `budget`; false if the system gave no thread.
 pub(super) fn spawn(budget: Weak<Shared>) -> bool {

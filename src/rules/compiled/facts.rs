@@ -5,9 +5,9 @@ use super::memo::{Key, Memo, Reader};
 use crate::game::{Game, PerPlayer, Player, Store};
 use crate::limits::Budget;
 
-/// An entry counts its searches, and has the last two rivals that the mover beat, and the last two that she did not.
+/// An entry has the last two rivals that the mover beat, and the last two that she did not. Its first word has the
+/// logarithm of its longest search, so that costly entries are kept longest, and below that the number of its searches.
 const WORDS: usize = 5;
-const SEARCHES: usize = 0;
 const BEATEN: usize = 1;
 const UNBEATEN: usize = 3;
 
@@ -60,11 +60,11 @@ impl<K: Key> FactReader<'_, K> {
                 return Ok(wins);
             }
         }
-        Err(entry[SEARCHES])
+        Err(entry[0] & 0xFF)
     }
 
     #[inline(always)]
-    pub fn record(&mut self, region: &Found<K>, rival: Game, mover: Player, wins: bool) {
+    pub fn record(&mut self, region: &Found<K>, rival: Game, mover: Player, wins: bool, length: u64) {
         let ((rival, mover), store) = (self.folded(region, rival, mover), self.store);
         self.tables[mover].update(&store.budget, &region.folded, |entry| {
             let (mut entry, first) = (entry.unwrap_or_default(), if wins { BEATEN } else { UNBEATEN });
@@ -72,7 +72,8 @@ impl<K: Key> FactReader<'_, K> {
             if !Game::from_id(entry[first]).is_none_or(is_settled) {
                 entry[first + 1] = entry[first];
             }
-            (entry[first], entry[SEARCHES]) = (rival.id(), entry[SEARCHES].min(u16::MAX.into()) + 1);
+            entry[first] = rival.id();
+            entry[0] = (entry[0] >> 8).max(length.ilog2()) << 8 | ((entry[0] & 0xFF) + 1).min(0xFF);
             entry
         });
     }

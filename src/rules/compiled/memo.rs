@@ -1,6 +1,7 @@
 //! What is known of positions that are a few words each, in a table that threads read without locks.
 //!
-//! A full table is replaced by a larger copy, and one that must give way by an empty one. A reader goes on
+//! A full table is replaced by a larger copy, or if there is no room, by the half of its entries that have the
+//! larger first words. One that must give way is replaced by an empty one. A reader goes on
 //! with the old one until it next writes. An entry may be lost in the change, which a cache can afford.
 
 use std::hash::Hash;
@@ -74,6 +75,21 @@ impl Slab {
         // A page that is read before it is written faults twice, and the second time stops every thread.
         words.iter().step_by(WORDS_IN_A_PAGE).for_each(|word| word.store(EMPTY, Relaxed));
         Arc::new(Slab { words, slots, is_retired: false.into(), filled: Counter(0.into()) })
+    }
+
+    /// The slots in use, each with its worth: its first word, and a scramble of its place to break ties.
+    fn entries(&self, slot_words: usize) -> impl Iterator<Item = (u64, &[AtomicU32])> {
+        self.words.chunks_exact(slot_words).enumerate().filter_map(|(place, slot)| {
+            let first =
+                Some(slot[0].load(Acquire)).filter(|&first| first != EMPTY && first != BEING_WRITTEN)?;
+            Some((u64::from(first) << 32 | u64::from((place as u32).wrapping_mul(0x9E37_79B9)), slot))
+        })
+    }
+
+    fn median_worth(&self, slot_words: usize) -> u64 {
+        let mut sample: Vec<u64> = self.entries(slot_words).take(1 << 12).map(|entry| entry.0).collect();
+        sample.sort_unstable();
+        sample.get(sample.len() / 2).copied().unwrap_or(0)
     }
 
     #[inline(always)]
@@ -241,19 +257,19 @@ impl<K: Key, const N: usize> Reader<'_, K, N> {
         let mut current = self.memo.current.slab.lock();
         if Arc::ptr_eq(&current, &self.slab) {
             let bytes = size_of_val(&*current.words);
-            // With no room to grow, it keeps half of its entries.
-            let (growth, one_in) = if bytes < 1 << 20 {
-                (4, 1)
-            } else if budget.has_room(2 * bytes) {
-                (2, 1)
-            } else {
-                (1, 2)
+            // A doubled table must have room to be copied in its turn.
+            let (growth, least_kept) = match bytes {
+                ..0x10_0000 => (4, 0),
+                _ if budget.has_spare_room(3 * bytes) => (2, 0),
+                _ => (1, current.median_worth(N + K::WORDS)),
             };
             let (next, mut filled) = (Slab::new(growth * current.slots, N + K::WORDS), 0);
-            for slot in current.words.chunks_exact(N + K::WORDS).step_by(one_in) {
-                let first = slot[0].load(Acquire);
-                if first != EMPTY && first != BEING_WRITTEN {
-                    next.put::<K, N>(|index| slot[N + index].load(Relaxed), read(slot, first));
+            for (worth, slot) in current.entries(N + K::WORDS) {
+                if worth >= least_kept && filled < next.slots / 2 {
+                    next.put::<K, N>(
+                        |index| slot[N + index].load(Relaxed),
+                        read(slot, slot[0].load(Acquire)),
+                    );
                     filled += 1;
                 }
             }

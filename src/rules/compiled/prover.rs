@@ -50,6 +50,7 @@ pub struct Prover<'a, C: Compiled> {
     sums: RecentSums,
     /// By the hash of a move: from -1024 if it has lately always failed, to 1024 if it has always won.
     records: Box<[i16; RECORDS]>,
+    searches: u64,
     /// The steps spent on regions that had not often been searched.
     fresh_steps: u64,
 }
@@ -71,6 +72,7 @@ impl<'a, C: Compiled> Prover<'a, C> {
             depth: 0,
             sums: RecentSums::default(),
             records: bytemuck::zeroed_box(),
+            searches: 0,
             fresh_steps: 0,
         }
     }
@@ -185,12 +187,14 @@ impl<'a, C: Compiled> Prover<'a, C> {
             if let Some(wins) = self.wins_by_counting(&region.in_place, rival, mover) {
                 return wins;
             }
+            let before = self.searches;
+            self.searches += 1;
             let wins = self.deeper(|prover| {
                 let options = prover.list_options(&region.in_place, mover);
                 prover.fresh_steps += if searches < OFTEN { 1 + options.len() as u64 } else { 0 };
                 prover.has_winning_move(region, options, rival, mover)
             });
-            self.facts.record(region, rival, mover, wins);
+            self.facts.record(region, rival, mover, wins, self.searches - before);
             wins
         })
     }
