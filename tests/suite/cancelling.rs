@@ -10,7 +10,7 @@ const DECLARATIONS: &str = "
     ruleset K = octal 0.156; ruleset Q = subtraction(k -> is_square(k)); ruleset A = all_but {2, 3, 7}
     ruleset P = subtraction left {1, 4} right {2, 3}; ruleset H = hexadecimal 0.3F; kept = [1, 2]";
 
-const QUESTIONS: [&str; 12] = [
+const QUESTIONS: [&str; 13] = [
     "g = domineering(4, 5); [value(g), temperature(g)]",
     "Cake(9, 14)",
     "[grundy(K(5000)), periodicity(K)]",
@@ -21,6 +21,7 @@ const QUESTIONS: [&str; 12] = [
     "backsliding_toads_and_frogs(\"tt.f.f\") + a{0|{a|1}}",
     "winning_moves(clobber(\"xoxoxo|oxoxox\") + nim(2), \"L\")",
     "atomic_weight(clobber(\"xoxoxoxoxoxo\"))",
+    "[domineering(4, 7), clobber(\"xoxoxo|oxoxox|xoxoxo\"), cram(4, 6)]",
     "[outcome(nogo(3, 4)), outcome(domineering(6, 6))]",
     "copy = kept; copy += [n for n in 1..3000]; [len(copy), kept]",
 ];
@@ -57,7 +58,7 @@ fn stopping_at_any_step_leaves_no_wrong_entry() {
 
 #[test]
 fn cancelling_the_workers_leaves_no_wrong_entry() {
-    let question = "[mean(domineering(4, 7)), len(census(konane(b) for b in boards(1, 12)))]";
+    let question = "[mean(domineering(4, 8)), len(census(konane(b) for b in boards(1, 12)))]";
     let (session, mut random) = (&mut fresh(), Rng::with_seed(2));
     session.engine().set_threads(3);
     for _ in 0..20 {

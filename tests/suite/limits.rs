@@ -18,6 +18,9 @@ fn what_is_within_a_limit_works_and_what_is_past_it_is_refused() {
         |open: &str, close: &str, depth: usize| format!("{}0{}", open.repeat(depth), close.repeat(depth));
     let countdown = "def f(n) = if n == 0 then 0 else f(n - 1) end";
     let repeats = "ruleset R on board; left \"x(.)*(.)*(.)*o\" -> \"#(.)*(.)*(.)*#\"; end";
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("nested.json");
+    let saved = |depth| format!("x = {}; save(x, {file:?}); load({file:?}) == x", nested("[", "]", depth));
     let sides: Vec<(String, &str, String)> = vec![
         (nested("{", "|}", 20_000), "20000", "{".repeat(1_000_000)),
         (nested("(", ")", 20_000), "0", nested("(", ")", 20_001)),
@@ -41,6 +44,10 @@ fn what_is_within_a_limit_works_and_what_is_past_it_is_refused() {
             "200000",
             "ruleset C(n); left C(n + 1); end; C(0)".into(),
         ),
+        (saved(30), "true", saved(31)),
+        ("for shape in polyominoes(40) do print(len(replace(replace(shape, \"#\", \"\"), \"|\", \"\"))); break end".into(), "40", "polyominoes(41)".into()),
+        ("birthday(^[100000]) > 100000".into(), "true", "^[100001]".into()),
+        ("misere_quotient(subtraction({166})).order".into(), "2", "misere_quotient(subtraction({167}))".into()),
         ("on > 10 ^ 5".into(), "true", "on > 10 ^ 12".into()),
         (
             "misere_quotient(kayles, limit: 40).order".into(),
@@ -110,4 +117,25 @@ fn growing_memory_stops_at_its_limit() {
         assert!(run.status == 3 && run.err.contains("memory limit"), "{program}: {} {}", run.status, run.err);
     }
     assert_eq!(run("", "[\"a\" * 10 ^ 8 + text(n) for n in 1..1000]").status, 3);
+}
+
+#[test]
+fn a_run_that_outgrows_its_memory_drops_caches_and_gives_the_same_answer() {
+    for (program, limit) in [
+        ("ruleset S(n); left n % 3; end; sum(value(S(n)) for n in 1..400000)", "60M"),
+        ("census(konane(b) for b in boards(1, 15)).count", "40M"),
+        ("toads_and_frogs(\"tt.tt..t..ff.f.ff\")", "30M"),
+    ] {
+        let [free, limited] = ["4G", limit].map(|limit| {
+            let run = run(
+                &format!("--threads 1 --memory-limit {limit}"),
+                &format!("{program}; memory_use().positions"),
+            );
+            assert_eq!(run.status, 0, "{program}: {}", run.err);
+            let (answer, positions) = run.out.trim().rsplit_once('\n').unwrap();
+            (answer.to_owned(), positions.parse::<usize>().unwrap())
+        });
+        assert_eq!(free.0, limited.0, "{program}");
+        assert!(limited.1 < free.1, "{program} dropped nothing");
+    }
 }

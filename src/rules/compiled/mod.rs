@@ -3,6 +3,7 @@
 //! It has two ways to a value. A [`Walk`] values every follower. A [`Prover`] values only the options that
 //! matter, and shows by search that the others do not, which is usually far less work.
 
+mod choices;
 mod essential;
 mod facts;
 mod memo;
@@ -104,8 +105,8 @@ impl<C: Compiled> Table<C> {
         let mut walk = Walk::new(self, engine, Member::ALONE);
         move |state| {
             within(STEPS_BEFORE_PROOFS, || walk.value(&state)).unwrap_or_else(|| {
-                // A proof would not notice a cycle.
-                if !self.rules.traits().is_finite || self.rules.has_bushy_values() {
+                // A proof would not notice a cycle. A board of many words is within reach only if it has few followers.
+                if C::State::WORDS == 0 || !self.rules.traits().is_finite || self.rules.has_bushy_values() {
                     return in_team(engine, &|member| Walk::new(self, engine, member).value(&state));
                 }
                 self.by_turns(engine, &state, &|prover| prover.value(&state))

@@ -7,8 +7,9 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use super::choices::{Choice, Records};
 use super::facts::{FactReader, Facts};
-use super::memo::{Key, Reader};
+use super::memo::Reader;
 use super::recent::RecentSums;
 use super::team::{Member, Task};
 use super::{Compiled, Found, Table};
@@ -20,21 +21,6 @@ use crate::rules::Engine;
 const OFTEN: u32 = 4;
 /// Deeper than this, threads do not tell each other what they are trying.
 const SHARED_DEPTH: usize = 16;
-const RECORDS: usize = 1 << 12;
-
-/// A position that is being considered, split into regions.
-pub struct Choice<S> {
-    pub state: S,
-    /// The sum of the regions whose values are known.
-    pub known: Game,
-    /// The others, as places in [`Prover::regions`].
-    pub open: Range<usize>,
-    is_split: bool,
-    /// The place in [`Prover::records`] of the move that led to it.
-    record: usize,
-    /// The least is tried first.
-    pub rank: i32,
-}
 
 /// One thread's search.
 pub struct Prover<'a, C: Compiled> {
@@ -47,9 +33,8 @@ pub struct Prover<'a, C: Compiled> {
     pub(super) choices: Vec<Choice<C::State>>,
     pub(super) regions: Vec<Found<C::State>>,
     depth: usize,
-    sums: RecentSums,
-    /// By the hash of a move: from -1024 if it has lately always failed, to 1024 if it has always won.
-    records: Box<[i16; RECORDS]>,
+    pub(super) sums: RecentSums,
+    pub(super) records: Records,
     searches: u64,
     /// The steps spent on regions that had not often been searched.
     fresh_steps: u64,
@@ -71,7 +56,7 @@ impl<'a, C: Compiled> Prover<'a, C> {
             regions: Vec::new(),
             depth: 0,
             sums: RecentSums::default(),
-            records: bytemuck::zeroed_box(),
+            records: Records::default(),
             searches: 0,
             fresh_steps: 0,
         }
@@ -108,53 +93,6 @@ impl<'a, C: Compiled> Prover<'a, C> {
         self.choices.truncate(choices);
         self.regions.truncate(regions);
         result
-    }
-
-    /// Adds a position to the choices, split, and gives its place.
-    pub(super) fn consider(&mut self, state: C::State) -> usize {
-        self.choices.push(Choice {
-            state,
-            known: Game::ZERO,
-            open: 0..0,
-            is_split: false,
-            record: 0,
-            rank: 0,
-        });
-        self.split(self.choices.len() - 1);
-        self.choices.len() - 1
-    }
-
-    /// Adds the options to the choices, not yet split, and gives their places.
-    #[inline(never)]
-    pub(super) fn list_options(&mut self, state: &C::State, player: Player) -> Range<usize> {
-        let first = self.choices.len();
-        self.rules.sensible_moves(state, player, |next| {
-            C::State::poll_if_wide(&self.store.budget);
-            let record = (hash_of(&state.difference(&next)) as usize ^ player as usize) % RECORDS;
-            self.choices.push(Choice {
-                state: next,
-                known: Game::ZERO,
-                open: 0..0,
-                is_split: false,
-                record,
-                rank: 0,
-            })
-        });
-        self.store.budget.charge(1 + self.choices.len() - first);
-        first..self.choices.len()
-    }
-
-    #[inline(never)]
-    pub(super) fn split(&mut self, index: usize) {
-        let (choice, first) = (&mut self.choices[index], self.regions.len());
-        self.rules.regions(&choice.state, |region| {
-            C::State::poll_if_wide(&self.store.budget);
-            match self.values.value_of(self.store, &region) {
-                Some(value) => choice.known = self.sums.add(self.store, choice.known, value),
-                None => self.regions.push(region),
-            }
-        });
-        (choice.open, choice.is_split) = (first..self.regions.len(), true);
     }
 
     pub(super) fn wins_choice(&mut self, index: usize, rival: Game, mover: Player) -> bool {
@@ -277,28 +215,8 @@ impl<'a, C: Compiled> Prover<'a, C> {
             return options.into_iter().any(|index| !self.wins_choice(index, rival, mover.opponent()));
         }
         self.rank(options.clone(), mover);
-        let Some(winner) = self.first_win(options.clone().map(|index| (index, mover)), rival) else {
-            return false;
-        };
-        for index in options.start..=winner {
-            let record = &mut self.records[self.choices[index].record];
-            *record += (if index == winner { 1024 } else { -1024 } - *record) >> 4;
-        }
-        true
-    }
-
-    /// Sorts options so that those come first which leave the opponent few moves and the mover many, which leave
-    /// small regions, and which have won elsewhere.
-    pub(super) fn rank(&mut self, options: Range<usize>, mover: Player) {
-        for choice in &mut self.choices[options.clone()] {
-            let [own, other] =
-                [mover, mover.opponent()].map(|player| self.rules.mobility(&choice.state, player) as i32);
-            let sizes =
-                self.regions[choice.open.clone()].iter().map(|region| self.rules.size(&region.in_place));
-            let cost = 2 * other - own + sizes.max().unwrap_or(0) as i32;
-            choice.rank = 300 * cost - i32::from(self.records[choice.record]);
-        }
-        self.choices[options].sort_unstable_by_key(|choice| choice.rank);
+        let winner = self.first_win(options.clone().map(|index| (index, mover)), rival);
+        winner.inspect(|&winner| self.learn(options.start..winner, winner)).is_some()
     }
 
     /// The place of a choice with which the player who made it wins against `rival`.

@@ -20,12 +20,7 @@ impl Period {
     pub fn proved_by<T: Eq>(values: &[T], reach @ (parts, take): (usize, usize)) -> Result<Period, usize> {
         let (mut period, mut fewest) = (1, usize::MAX);
         while parts * period + take < values.len() {
-            let agreeing = values
-                .iter()
-                .rev()
-                .zip(values.iter().rev().skip(period))
-                .take_while(|(late, early)| late == early)
-                .count();
+            let agreeing = common_ending(values, &values[..values.len() - period]);
             let found = Period { period, preperiod: values.len() - period - agreeing, saltus: 0 };
             fewest = fewest.min(found.values_needed(reach));
             if fewest <= values.len() {
@@ -55,4 +50,16 @@ impl Period {
             ..least
         }
     }
+}
+
+/// How many items at the ends of two lists agree.
+fn common_ending<T: Eq>(first: &[T], second: &[T]) -> usize {
+    const RUN: usize = 64;
+    let items = first.iter().rev().zip(second.iter().rev());
+    if first.last() != second.last() {
+        return 0;
+    }
+    let runs = first.as_rchunks::<RUN>().1.iter().rev().zip(second.as_rchunks::<RUN>().1.iter().rev());
+    let done = RUN * runs.take_while(|(first, second)| first == second).count();
+    done + items.skip(done).take_while(|(first, second)| first == second).count()
 }

@@ -1,5 +1,7 @@
 //! For each recent number of counters, the values of those splits of it that have a rare or a small side.
 
+use multiversion::multiversion;
+
 use super::sequence::Entry;
 
 /// This many totals are marked in one pass over the rare heaps. Smaller heaps cannot wait for a pass, as their
@@ -75,8 +77,16 @@ impl RareSums {
     fn mark_batch<T: Entry>(&mut self, values: &[T]) {
         let first = self.place(values.len());
         let (sets, marks) = (&mut self.sets[first..][..BATCH * self.words], &mut self.marks[..]);
+        let rare = &self.rare[..self.rare.partition_point(|rare| (rare.0 as usize) < values.len())];
+        if self.words <= 2 {
+            for word in 0..self.words {
+                let lanes = one_word_of_sums(word, rare, values);
+                (0..BATCH).for_each(|lane| sets[lane * self.words + word] = lanes[lane]);
+            }
+            return;
+        }
         let Some(all_bits) = marks.len().checked_sub(1) else { return };
-        for &(heap, value) in self.rare.iter().take_while(|rare| (rare.0 as usize) < values.len()) {
+        for &(heap, value) in rare {
             for (lane, other) in values[values.len() - heap as usize..][..BATCH].iter().enumerate() {
                 marks[(value as usize ^ other.index()) & all_bits][lane] = 1;
             }
@@ -94,4 +104,19 @@ impl RareSums {
             *marks = [[0; BATCH]; 64];
         }
     }
+}
+
+/// While the sets are short, a vector holds one word of each, and that beats marking bytes.
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2", "aarch64+neon"))]
+fn one_word_of_sums<T: Entry>(word: usize, rare: &[(u32, u32)], values: &[T]) -> [u64; BATCH] {
+    let mut lanes = [0; BATCH];
+    for &(heap, value) in rare {
+        let Some(others) = values[values.len() - heap as usize..].first_chunk::<BATCH>() else { break };
+        let value = u64::from(value) ^ (64 * word as u64);
+        for lane in 0..BATCH {
+            let place = others[lane].index() as u64 ^ value;
+            lanes[lane] |= if place < 64 { 1 << place } else { 0 };
+        }
+    }
+    lanes
 }
