@@ -42,7 +42,7 @@ fn the_sparse_space_agrees_with_the_mex_rule() {
     let session = &mut Session::new();
     for code in [
         "0.6", "0.16", "0.56", "0.127", "0.376", "0.354", "0.106", "0.644", "4.045", "0.014", "0.007",
-        "grundy",
+        "0.156", "0.165", "0.356", "0.45", "grundy",
     ] {
         let digits: Vec<usize> =
             code.chars().filter_map(|digit| digit.to_digit(8)).map(|digit| digit as usize).collect();

@@ -16,20 +16,25 @@ impl Period {
         (parts * (self.preperiod.max(1) + self.period)).saturating_add(take)
     }
 
-    /// The period that these values prove, or else how many values the likeliest one would need.
-    pub fn proved_by<T: Eq>(values: &[T], reach @ (parts, take): (usize, usize)) -> Result<Period, usize> {
-        let (mut period, mut fewest) = (1, usize::MAX);
+    /// The period that these values prove, or else the likeliest one so far.
+    pub fn proved_by<T: Eq>(
+        values: &[T],
+        reach @ (parts, take): (usize, usize),
+    ) -> Result<Period, Option<Period>> {
+        let (mut period, mut fewest, mut likeliest) = (1, usize::MAX, None);
         while parts * period + take < values.len() {
             let agreeing = common_ending(values, &values[..values.len() - period]);
             let found = Period { period, preperiod: values.len() - period - agreeing, saltus: 0 };
-            fewest = fewest.min(found.values_needed(reach));
+            if found.values_needed(reach) < fewest {
+                (fewest, likeliest) = (found.values_needed(reach), Some(found));
+            }
             if fewest <= values.len() {
                 return Ok(found);
             }
             // By Fine and Wilf, no shift up to `agreeing` can agree for longer.
             period = period.max(agreeing) + 1;
         }
-        Err(fewest)
+        Err(likeliest)
     }
 
     /// The least period and preperiod of a sequence for which `self` holds, given two periods of it past the preperiod.

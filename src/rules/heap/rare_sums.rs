@@ -46,8 +46,8 @@ impl RareSums {
     }
 
     #[inline(always)]
-    pub fn of(&self, total: usize) -> &[u64] {
-        &self.sets[self.place(total)..][..self.words]
+    pub fn word(&self, total: usize, word: usize) -> u64 {
+        self.sets[self.place(total) + word]
     }
 
     /// Finds the sets of the totals up to `values.len()`, given every rare heap before it.
@@ -59,12 +59,21 @@ impl RareSums {
             }
             let place = self.place(total);
             let set = &mut self.sets[place..][..self.words];
-            let mut mark = |value: usize| set[value / 64] |= 1 << (value % 64);
-            match (values.first_chunk::<BATCH>(), values[..total].last_chunk::<BATCH>()) {
-                (Some(small), Some(large)) => {
-                    (1..BATCH).for_each(|side| mark((small[side] ^ large[BATCH - side]).index()))
-                }
-                _ => (1..total).for_each(|side| mark((values[side] ^ values[total - side]).index())),
+            let small_sum = |side: usize| (values[side] ^ values[total - side]).index();
+            let (mut first_word, mut all_bits) = (0, usize::MAX);
+            // In a short set these nearly always lie in the first word, which is then built in a register.
+            if let (Some(small), Some(large)) =
+                (values.first_chunk::<BATCH>(), values[..total].last_chunk::<BATCH>())
+                && self.words <= 2
+            {
+                let sums = (1..BATCH).map(|side| (small[side] ^ large[BATCH - side]).index());
+                (first_word, all_bits) =
+                    sums.fold((0, 0), |(word, bits), sum| (word | 1 << (sum % 64), bits | sum));
+            }
+            if all_bits < 64 {
+                set[0] |= first_word;
+            } else {
+                (1..BATCH.min(total)).map(small_sum).for_each(|sum| set[sum / 64] |= 1 << (sum % 64));
             }
             // Equal halves sum to 0, so where they are not allowed, 0 is left to the search.
             set[0] &= !u64::from(!may_halve);

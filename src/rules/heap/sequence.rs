@@ -173,7 +173,7 @@ impl Sequence {
             size::require(done, size::HEAP, "heaps");
             let end = self
                 .promising
-                .clamp(done + done / 32 + 64, done + done / 3 + 64)
+                .clamp(done + done / 32 + 64, done + done / 5 + 64)
                 .min(largest.saturating_add(1));
             engine.store.budget.reserve(end);
             self.learn_takes(engine, rules, end - 1);
@@ -193,7 +193,10 @@ impl Sequence {
         let is_checkable = |period: &Period| period.preperiod + 2 * period.period <= self.entries.len();
         self.period = self.period.or_else(|| match rules.reach() {
             Some(reach) => at_any_width!(&self.entries, values => Period::proved_by(values, reach))
-                .map_err(|needed| self.promising = needed)
+                .map_err(|likeliest| {
+                    self.promising = likeliest.map_or(usize::MAX, |period| period.values_needed(reach));
+                    likeliest.inspect(|&period| self.sparse.notice(period, self.entries.len(), reach.1));
+                })
                 .ok(),
             None => self
                 .all_but

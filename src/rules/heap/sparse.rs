@@ -7,6 +7,7 @@
 
 use multiversion::multiversion;
 
+use super::Period;
 use super::rare_sums::RareSums;
 use super::sequence::Entry;
 use crate::limits::Budget;
@@ -22,8 +23,9 @@ pub struct SparseSpace {
     mask: usize,
     /// If the parity of a heap counts towards that of its value: the parity of what every split takes.
     twist: Option<usize>,
-    /// `None` if no move splits a heap.
-    sums: Option<RareSums>,
+    /// What the moves that split a heap take.
+    splitting: Vec<usize>,
+    sums: RareSums,
     /// The heaps up to this one all count as rare, as marking their splits is faster than the start of a search.
     marked: usize,
     /// The heaps before this one have been sorted into rare and common.
@@ -33,6 +35,10 @@ pub struct SparseSpace {
     seen: Vec<u64>,
     odd: Vec<u64>,
     missing: Vec<u32>,
+    /// Every rare heap is at most this, and so is one side of every split that a value has rested on.
+    deepest: usize,
+    /// A period that is known to hold from now on.
+    repeat: Option<usize>,
 }
 
 impl SparseSpace {
@@ -47,6 +53,9 @@ impl SparseSpace {
         takes: &[(usize, u8)],
         may_halve: bool,
     ) -> Option<usize> {
+        if let Some(period) = self.repeat {
+            (values.len()..end).for_each(|heap| values.push(values[heap - period]));
+        }
         let mut possible = takes.partition_point(|take| take.0 < values.len());
         while values.len() < end {
             possible += takes[possible..].iter().take_while(|take| take.0 == values.len()).count();
@@ -59,6 +68,20 @@ impl SparseSpace {
         None
     }
 
+    /// Considers a period that the last of `heaps` values have, under moves that take at most `take`.
+    ///
+    /// A common heap's value rests only on the `deepest + take` heaps before it: those give all the smaller values, and
+    /// with the rare heaps, all the options that could be equal to it. So if they repeat, it does too, and is common again.
+    pub fn notice(&mut self, Period { period, preperiod, .. }: Period, heaps: usize, take: usize) {
+        // With a twist, only a shift that is even keeps a heap common.
+        let period = period << (period % 2);
+        // The last heap is not yet sorted, so all is reckoned from the one before.
+        let needed = self.deepest.max(BLOCK) + take + 2;
+        if self.mask != 0 && self.sorted + 1 == heaps && heaps >= preperiod + period + needed {
+            self.repeat = Some(period);
+        }
+    }
+
     #[inline(always)]
     fn next<T: Entry>(
         &mut self,
@@ -68,55 +91,30 @@ impl SparseSpace {
         may_halve: bool,
     ) -> usize {
         let heap = values.len();
-        budget.charge(1 + (takes.len() + self.sums.as_ref().map_or(0, RareSums::rare_heaps)) / 16);
+        budget.charge(1 + (takes.len() + self.sums.rare_heaps()) / 16);
         self.catch_up(values, takes, may_halve);
-        let (seen, has_splits) = (&mut self.seen[..], self.sums.is_some());
         for &(take, digit) in takes {
-            let rest = heap - take;
-            if digit & if rest == 0 { 1 } else { 2 } != 0 {
-                let value = values.get(rest).map_or(0, |value| value.index());
-                seen[value / 64] |= 1 << (value % 64);
-            }
-            if digit & 4 != 0
-                && let Some(sums) = &self.sums
-            {
-                seen.iter_mut().zip(sums.of(rest)).for_each(|(seen, sums)| *seen |= sums);
+            if digit & if take == heap { 1 } else { 2 } != 0 {
+                let value = values.get(heap - take).map_or(0, |value| value.index());
+                self.seen[value / 64] |= 1 << (value % 64);
             }
         }
-        // The first unseen value that the rare heaps settle, and the unseen ones below it that they do not.
-        let is_odd_searched = self.twist.is_some_and(|take| (heap + take) % 2 == 1);
-        let mut candidate = 64 * seen.len();
-        self.missing.clear();
-        for (index, (seen, &odd)) in seen.iter_mut().zip(&self.odd).enumerate() {
-            let (unseen, searched) = (
-                !std::mem::take(seen),
-                if !has_splits {
-                    0
-                } else if is_odd_searched {
-                    odd
-                } else {
-                    !odd
-                },
-            );
-            if candidate > 64 * index {
-                let settled = unseen & !searched;
-                self.missing.extend(
-                    (unseen & searched & settled.wrapping_sub(1) & !settled)
-                        .members()
-                        .map(|bit| (64 * index + bit) as u32),
-                );
-                candidate = if settled == 0 { candidate } else { 64 * index + settled.first() };
-            }
-        }
+        let candidate = self.first_settled(heap);
+        self.seen.fill(0);
         if self.missing.is_empty() {
             return candidate;
         }
-        let rests = takes.iter().filter(|take| take.1 & 4 != 0).map(|take| &values[..heap - take.0]);
+        let rests = self.splitting.iter().map(|take| &values[..heap - take]);
         // With no mask, the search can end at the first batch in which a value is missing.
         for batch in self.missing.chunks_mut(if self.mask == 0 { 16 } else { usize::MAX }) {
             let all = batch.len();
             let strike = |left: usize, rest| {
-                if left == 0 { 0 } else { strike_out(&mut batch[..left], rest, self.marked, may_halve) }
+                if left == 0 {
+                    return 0;
+                }
+                let (left, tried) = strike_out(&mut batch[..left], rest, self.marked, may_halve);
+                self.deepest = self.deepest.max(tried);
+                left
             };
             if rests.clone().fold(all, strike) > 0 {
                 budget.charge(heap / BLOCK);
@@ -126,35 +124,62 @@ impl SparseSpace {
         candidate
     }
 
-    /// Takes in the heaps that are new, and now and then chooses the mask again.
+    /// The first unseen value that the rare heaps settle. The unseen ones below it become the `missing`.
+    #[inline(always)]
+    fn first_settled(&mut self, heap: usize) -> usize {
+        self.missing.clear();
+        for (word, &seen) in self.seen.iter().enumerate() {
+            let seen =
+                self.splitting.iter().fold(seen, |seen, take| seen | self.sums.word(heap - take, word));
+            let searched = if self.splitting.is_empty() { 0 } else { self.rare_values(heap, word) };
+            let settled = !seen & !searched;
+            for bit in (!seen & settled.wrapping_sub(1) & !settled).members() {
+                self.missing.push((64 * word + bit) as u32);
+            }
+            if settled != 0 {
+                return 64 * word + settled.first();
+            }
+        }
+        64 * self.seen.len()
+    }
+
+    /// One word of the set of values that would make this heap rare.
+    #[inline(always)]
+    fn rare_values(&self, heap: usize, word: usize) -> u64 {
+        let is_twisted = self.twist.is_some_and(|take| (heap + take) % 2 == 1);
+        if is_twisted { self.odd[word] } else { !self.odd[word] }
+    }
+
+    /// Takes in the last heap, and now and then chooses the mask again.
     #[inline(always)]
     fn catch_up<T: Entry>(&mut self, values: &[T], takes: &[(usize, u8)], may_halve: bool) {
-        let width = values[self.sorted..]
-            .iter()
-            .fold((64 * self.seen.len()).max(64), |width, value| width.max(value.index() + 1));
+        let last = values.last().map_or(0, |value| value.index());
         // A move that has only now become possible could break the twist.
         let has_new_move = takes.last().is_some_and(|take| take.0 == values.len() && take.1 & 4 != 0);
-        if width > 64 * self.seen.len() || values.len() >= self.next_choice || has_new_move {
-            self.choose_mask(values, takes, may_halve, width.next_power_of_two());
+        if last >= 64 * self.seen.len() || values.len() >= self.next_choice || has_new_move {
+            self.choose_mask(values, takes, may_halve);
         }
-        if let Some(sums) = &mut self.sums {
-            for heap in (self.sorted..values.len()).filter(|_| self.mask != 0) {
-                let parity = (values[heap].index() & self.mask).count_ones() as usize
-                    + self.twist.map_or(0, |take| heap + take);
-                if heap <= self.marked || parity.is_multiple_of(2) {
-                    sums.add_rare(heap, values[heap].into());
-                }
+        while self.sorted < values.len() {
+            let (heap, value) = (self.sorted, values[self.sorted].index());
+            if self.mask != 0
+                && (heap <= self.marked || self.rare_values(heap, value / 64) >> (value % 64) & 1 == 1)
+            {
+                self.sums.add_rare(heap, value as u32);
+                self.deepest = self.deepest.max(heap);
             }
-            sums.catch_up(values, may_halve);
+            self.sorted += 1;
         }
-        self.sorted = values.len();
+        if !self.splitting.is_empty() {
+            self.sums.catch_up(values, may_halve);
+        }
     }
 
     /// A Walsh–Hadamard transform of the counts of the values gives the number of rare heaps under every mask.
     #[cold]
-    fn choose_mask<T: Entry>(&mut self, values: &[T], takes: &[(usize, u8)], may_halve: bool, width: usize) {
-        let parities: Vec<usize> =
-            takes.iter().filter(|take| take.1 & 4 != 0).map(|take| take.0 % 2).collect();
+    fn choose_mask<T: Entry>(&mut self, values: &[T], takes: &[(usize, u8)], may_halve: bool) {
+        let width = values.iter().fold(64, |width, value| width.max(value.index() + 1)).next_power_of_two();
+        self.splitting = takes.iter().filter(|take| take.1 & 4 != 0).map(|take| take.0).collect();
+        let parities: Vec<usize> = self.splitting.iter().map(|take| take % 2).collect();
         // Where halving is not allowed, 0 must always be among the values that are searched for.
         let twist = parities
             .first()
@@ -182,16 +207,20 @@ impl SparseSpace {
         let is_odd = |value: usize| (value & self.mask).count_ones() % 2 == 1;
         self.odd =
             (0..width / 64).map(|index| u64::of((0..64).filter(|bit| is_odd(64 * index + bit)))).collect();
-        let reach = takes.iter().rfind(|take| take.1 & 4 != 0).map(|take| take.0);
-        self.sums = reach.map(|reach| RareSums::new(width, values.len(), reach));
+        self.sums = RareSums::new(width, values.len(), self.splitting.last().copied().unwrap_or(0));
         (self.seen, self.sorted, self.next_choice) = (vec![0; width / 64], 0, 2 * values.len() + 64);
     }
 }
 
 /// Moves to the front, in order, those of `missing` that no split of `values.len()` counters has, and counts them.
-/// The first `done` splits need not be tried.
+/// The first `done` splits need not be tried. It also gives how many were.
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl+avx512vbmi", "x86_64+avx2", "aarch64+neon"))]
-fn strike_out<T: Entry>(missing: &mut [u32], values: &[T], mut done: usize, may_halve: bool) -> usize {
+fn strike_out<T: Entry>(
+    missing: &mut [u32],
+    values: &[T],
+    mut done: usize,
+    may_halve: bool,
+) -> (usize, usize) {
     let splits = values.len().saturating_sub(usize::from(!may_halve)) / 2;
     let mut left = missing.len();
     while left > 0 && done < splits {
@@ -212,5 +241,5 @@ fn strike_out<T: Entry>(missing: &mut [u32], values: &[T], mut done: usize, may_
         }
         done += BLOCK;
     }
-    left
+    (left, done)
 }
