@@ -21,15 +21,18 @@ impl Period {
         values: &[T],
         reach @ (parts, take): (usize, usize),
     ) -> Result<Period, Option<Period>> {
-        let (mut period, mut fewest, mut likeliest) = (1, usize::MAX, None);
+        let (mut period, mut longest, mut likeliest) = (1, 0, None);
         while parts * period + take < values.len() {
-            let agreeing = common_ending(values, &values[..values.len() - period]);
-            let found = Period { period, preperiod: values.len() - period - agreeing, saltus: 0 };
-            if found.values_needed(reach) < fewest {
-                (fewest, likeliest) = (found.values_needed(reach), Some(found));
-            }
-            if fewest <= values.len() {
-                return Ok(found);
+            let shifted = &values[..values.len() - period];
+            // Only a shift that agrees for longer than the best so far needs fewer values, and one look rules most out.
+            let agrees_further = values.iter().nth_back(longest) == shifted.iter().nth_back(longest);
+            let agreeing = if agrees_further { common_ending(values, shifted) } else { 0 };
+            if agreeing > longest {
+                let found = Period { period, preperiod: shifted.len() - agreeing, saltus: 0 };
+                if found.values_needed(reach) <= values.len() {
+                    return Ok(found);
+                }
+                (longest, likeliest) = (agreeing, Some(found));
             }
             // By Fine and Wilf, no shift up to `agreeing` can agree for longer.
             period = period.max(agreeing) + 1;
