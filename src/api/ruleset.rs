@@ -90,9 +90,13 @@ impl<R: Ruleset> Component for Hosted<R> {
         }
     }
 
-    fn describe(&self, _: &Engine, _: &dyn Fn(&Position) -> String) -> String {
-        let arguments: Vec<String> =
-            self.rules.arguments(&self.position).iter().map(Value::literal).collect();
+    fn describe(&self, engine: &Engine, _: &dyn Fn(&Position) -> String) -> String {
+        // An argument may be written under another engine's limits, so this one is polled here.
+        let literal = |argument: &Value| {
+            engine.store.budget.poll();
+            argument.literal()
+        };
+        let arguments: Vec<String> = self.rules.arguments(&self.position).iter().map(literal).collect();
         format!("{}({})", self.name, arguments.join(", "))
     }
 }

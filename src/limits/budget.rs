@@ -123,16 +123,18 @@ impl Budget {
     /// Whether one allocation of `bytes` fits; the watchdog would see it too late.
     #[inline]
     pub fn has_room(&self, bytes: usize) -> bool {
-        bytes < 4 << 20 || {
-            let limit = self.0.state.lock().memory_limit;
-            self.0.memory_share(limit, bytes as u64) <= 1.0
-        }
+        bytes < 4 << 20 || self.share_with(bytes) <= 1.0
     }
 
     /// Whether a cache could take `bytes` more without being dropped for it.
     pub fn has_spare_room(&self, bytes: usize) -> bool {
+        self.share_with(bytes) <= watchdog::SHED_AT
+    }
+
+    /// The share of the memory limit that would be in use with `bytes` more.
+    fn share_with(&self, bytes: usize) -> f64 {
         let limit = self.0.state.lock().memory_limit;
-        self.0.memory_share(limit, bytes as u64) <= watchdog::SHED_AT
+        self.0.memory_share(limit, bytes as u64)
     }
 
     /// Halts unless one allocation of `bytes` fits.

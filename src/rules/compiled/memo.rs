@@ -1,8 +1,8 @@
 //! What is known of positions that are a few words each, in a table that threads read without locks.
 //!
 //! A full table is replaced by a larger copy, or if there is no room, by the half of its entries that have the
-//! larger first words. One that must give way is replaced by an empty one. A reader goes on
-//! with the old one until it next writes. An entry may be lost in the change, which a cache can afford.
+//! larger first words. One that must give way is replaced by an empty one. A reader goes on with the old one
+//! until it next adds an entry or catches up. An entry may be lost in the change, which a cache can afford.
 
 use std::hash::Hash;
 use std::sync::Arc;
@@ -223,7 +223,7 @@ impl<K: Key, const N: usize> Reader<'_, K, N> {
         (first != EMPTY).then(|| read(slot, first))
     }
 
-    /// Adds an entry, if the key has none.
+    /// Adds an entry. If the key has one already, either may be kept.
     pub fn insert(&mut self, budget: &Budget, key: &K, entry: [u32; N]) {
         if let Some(wide) = &self.memo.wide {
             return wide.insert(key.clone(), entry);

@@ -14,8 +14,8 @@ pub fn room<B: Bits>(own: &Axis<B>, other: &Axis<B>, free: &B) -> usize {
     2 * sure + own.moves(free).count() + own.usable(free).count()
 }
 
-/// The free moves that the player with the `own` axis could give away and still win. She reserves places that share no cell: safe dominoes,
-/// squares against a wall that are worth two moves, and dominoes that the opponent could spoil.
+/// The free moves that the player with the `own` axis could give away and still win. She reserves places that share
+/// no cell: safe dominoes, squares against a wall that are worth two moves, and dominoes that the opponent could spoil.
 #[multiversion(targets("x86_64+popcnt+bmi1+bmi2"))]
 pub fn lead<B: Bits>(own: &Axis<B>, other: &Axis<B>, free: &B, is_to_move: bool) -> i64 {
     let usable = other.usable(free);
