@@ -35,6 +35,26 @@ impl<'a> Draft<'a> {
     /// dominates.
     #[inline(always)]
     pub fn add(&mut self, player: Player, option: Game) -> Result<()> {
+        self.add_against(player, option, &mut self.options[player].len())
+    }
+
+    /// The same for several options of which none dominates another, so they are not compared.
+    #[inline(always)]
+    pub(super) fn add_antichain(
+        &mut self,
+        player: Player,
+        options: impl Iterator<Item = Result<Game>>,
+    ) -> Result<()> {
+        let mut rivals = self.options[player].len();
+        for option in options {
+            self.add_against(player, option?, &mut rivals)?;
+        }
+        Ok(())
+    }
+
+    /// Compares it only with her first `rivals` options, and keeps that count.
+    #[inline(always)]
+    fn add_against(&mut self, player: Player, option: Game, rivals: &mut usize) -> Result<()> {
         let store = self.store;
         let cuts = store.node(option).cuts();
         let side = &mut self.options[player];
@@ -44,12 +64,15 @@ impl<'a> Draft<'a> {
         }
         // An option that dominates one of an antichain is dominated by none, so one pass does both.
         let (mut index, mut has_won) = (0, false);
-        while let Some(&other) = side.get(index) {
+        while index < *rivals {
+            let other = side[index];
             if !has_won && store.leq_with_cuts(option, cuts, other, player)? {
                 return Ok(());
             }
             if store.leq_with_cuts(option, cuts, other, player.opponent())? {
-                side.swap_remove(index);
+                *rivals -= 1;
+                side[index] = side[*rivals];
+                side.swap_remove(*rivals);
                 has_won = true;
             } else {
                 index += 1;
@@ -60,7 +83,8 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    pub fn finish(mut self) -> Result<Game> {
+    /// It takes the draft where it lies, as moving one that was just written stalls the processor.
+    pub fn finish(&mut self) -> Result<Game> {
         let store = self.store;
         store.budget.poll()?;
         if let Some(number) = self.as_number()? {
@@ -80,7 +104,7 @@ impl<'a> Draft<'a> {
                 return Ok(game);
             }
             match self.bypassed(&mut known)? {
-                Some(simpler) => self = simpler,
+                Some(simpler) => *self = simpler,
                 None => return store.intern(options, self.cuts),
             }
         }
@@ -123,9 +147,7 @@ impl<'a> Draft<'a> {
         // domination.
         simpler.cuts = PerPlayer::from_fn(Cut::without_options);
         for (player, _, reply) in reversals {
-            self.store
-                .options(reply, player)?
-                .try_for_each(|option| simpler.add(player, option))?;
+            simpler.add_antichain(player, self.store.options(reply, player)?.map(Ok))?;
         }
         simpler.cuts = self.cuts;
         Ok(Some(simpler))

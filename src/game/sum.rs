@@ -2,8 +2,17 @@
 
 use super::{Compact, Draft, Game, Player, Store};
 use crate::error::{Result, TrySearch};
-use crate::limits::with_stack;
+use crate::limits::{hash_of, with_stack};
 use crate::number::Number;
+
+/// Bits that are opposite on the first two threads, and vary with the task on the others.
+fn own_order(task: u32) -> u64 {
+    match rayon::current_thread_index() {
+        None | Some(0) => 0,
+        Some(1) => u64::MAX,
+        Some(thread) => hash_of(&(task, thread)),
+    }
+}
 
 impl Store {
     #[inline]
@@ -39,12 +48,15 @@ impl Store {
             }
             _ => {}
         }
+        // Threads that need one sum go through it in different orders, and so share its parts.
+        let order = own_order(first.id() ^ second.id());
+        let terms = if order & 2 == 0 { [first, second] } else { [second, first] };
         let mut draft = Draft::new(self);
-        for player in Player::BOTH {
-            for (moved, kept) in [(first, second), (second, first)] {
-                for option in self.options(moved, player)? {
-                    draft.add(player, self.add(option, kept)?)?;
-                }
+        for player in Player::BOTH.map(|player| player.swapped_if(order & 1 == 1)) {
+            for (moved, kept) in [(terms[0], terms[1]), (terms[1], terms[0])] {
+                // Adding one game keeps the options of a canonical form apart.
+                let sums = self.options(moved, player)?.map(|option| self.add(option, kept));
+                draft.add_antichain(player, sums)?;
             }
         }
         draft.finish()

@@ -3,6 +3,8 @@
 //! Entries belong to rules with an identity, which is a digest of all that decides their moves. So
 //! an entry can only ever reach rules under which it is true.
 
+use std::sync::Arc;
+
 use super::model::{Archive, Engine, RulesHandle};
 use super::sheet::{EntryVisitor, Kind, Sheet};
 use super::table::PositionTable;
@@ -22,6 +24,10 @@ impl Engine {
         }
         self.store.budget.want_tables();
         self.archive.get_or_init(|| archive.into());
+    }
+
+    pub fn keeps_archive(&self) -> bool {
+        self.archive.get().is_some()
     }
 
     /// Comes before any use of the tables of some rules.
@@ -71,7 +77,7 @@ impl Engine {
 
 impl RulesHandle {
     fn is_shared(&self) -> bool {
-        std::sync::Arc::strong_count(&self.0) > 1
+        Arc::strong_count(&self.0) > 1 || Arc::strong_count(&self.0.tables) > 1
     }
 
     fn count_entries(&self) -> usize {

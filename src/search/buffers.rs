@@ -114,15 +114,6 @@ impl<S> Options<S> {
         check_length(&self.words)
     }
 
-    /// The words of all the states.
-    pub(super) fn length(&self) -> usize {
-        self.words.len()
-    }
-
-    pub(super) fn truncate(&mut self, length: usize) {
-        self.words.truncate(length);
-    }
-
     pub(super) fn states(&self, stretch: Stretch) -> impl Iterator<Item = &[u64]> {
         let mut rest = self.state(stretch);
         std::iter::from_fn(move || {

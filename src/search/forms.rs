@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
+use super::kinds::{CompoundKind, Universe};
 use super::model::{
-    Body, Compound, CompoundKind, Engine, Form, MisereForm, Options, Position, Rules, RulesHandle,
-    Shape, Universe,
+    Body, Compound, Engine, Form, MisereForm, Options, Position, Rules, RulesHandle, Shape,
 };
 use super::profile::{Profile, Properties};
 use crate::error::{Result, TrySearch};

@@ -4,12 +4,14 @@
 //! follows alternating play, and sees few of them. [`retrograde`] analysis solves a game with
 //! cycles. The [`scheduler`] chooses.
 
+mod appraisal;
 mod archive;
 mod buffers;
 mod checkpoint;
 mod engine;
 mod evaluation;
 mod forms;
+mod kinds;
 mod kos;
 mod model;
 mod position;
@@ -28,14 +30,16 @@ mod weakening;
 mod workers;
 mod workspace;
 
+pub use appraisal::{Appraisal, Appraiser};
 pub use buffers::Regions;
+pub use kinds::{CompoundKind, Universe};
 pub use kos::KoGame;
 pub use model::{
-    Appraiser, Body, Compound, CompoundKind, Engine, Form, Handled, MisereForm, Options, OwnHandle,
-    Picture, Position, Rules, RulesHandle, State, Universe,
+    Body, Compound, Engine, Form, Handled, MisereForm, Options, OwnHandle, Picture, Position,
+    Rules, RulesHandle, State,
 };
 pub use position::cycle_error;
-pub use profile::{Algorithm, Appraisal, Formula, Profile, Properties};
+pub use profile::{Algorithm, Formula, Profile, Properties};
 pub use ranked::{RankedEvaluation, RankedValues, Ranking};
 pub use recent::RecentSums;
 pub use registry::{Registry, WeakHandled};

@@ -9,8 +9,10 @@ use hashbrown::HashMap;
 use parking_lot::{Mutex, RwLock};
 use smallvec::SmallVec;
 
+use super::appraisal::Appraiser;
 use super::buffers::{self, Regions, are_equal, hash_words};
-use super::profile::{Algorithm, Appraisal, Profile, Properties};
+use super::kinds::{CompoundKind, Universe};
+use super::profile::{Algorithm, Profile, Properties};
 use super::sheet::{EntryVisitor, Sheet};
 use super::table::{PositionTable, Reader};
 use super::workers::Workers;
@@ -193,26 +195,6 @@ pub trait Rules: Send + Sync {
     }
 }
 
-pub trait Appraiser {
-    fn appraise(&mut self, state: &[u64], mover: Player) -> Result<Appraisal>;
-
-    /// The dearer half of an appraisal, which is needed only if the first half of no sibling's has
-    /// decided the matter.
-    fn refine(&mut self, _state: &[u64], _mover: Player, guess: i32) -> Result<Appraisal> {
-        Ok(Appraisal::Open(guess))
-    }
-
-    /// For a position that is about to be searched: the tests that cost too much to make on every
-    /// option.
-    fn look_closer(&mut self, _state: &[u64], _mover: Player) -> Option<bool> {
-        None
-    }
-
-    /// Whether it has a second half. If so, its guesses are too dear for looking ahead.
-    fn refines(&self) -> bool {
-        false
-    }
-}
 /// How one term of a position looks.
 pub enum Picture {
     Board(Grid),
@@ -400,6 +382,7 @@ impl Hash for LoopyValue {
         self.value.hash(hasher);
     }
 }
+
 /// A state of some rules, perhaps with the players' roles exchanged.
 #[derive(Clone, Eq)]
 pub struct Component {
@@ -512,27 +495,6 @@ pub enum Body {
     Misere(MisereForm),
     /// The simplest form of a partizan game in a universe of misère play. So are its options.
     Simplest(Universe, Deep<PerPlayer<Vec<Position>>>),
-}
-
-/// The games that may be added to two others to tell them apart.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Universe {
-    All,
-    /// In every follower both players can move, or neither.
-    Dicot,
-    /// A player who has no move never gets one again.
-    DeadEnding,
-}
-
-/// Which components a move is made in, and when play stops. The disjunctive compound is an ordinary
-/// sum.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum CompoundKind {
-    DiminishedDisjunctive,
-    Conjunctive,
-    ContinuedConjunctive,
-    Selective,
-    ShortenedSelective,
 }
 
 #[derive(PartialEq, Eq, Hash)]

@@ -110,12 +110,3 @@ impl Algorithm {
         matches!(self, Algorithm::ProofSearch | Algorithm::AlphaBeta)
     }
 }
-
-/// How a position looks to the player who is to move, with nothing beside it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Appraisal {
-    Won,
-    Lost,
-    /// A guess, which only orders moves. One move to spare is worth about a thousand.
-    Open(i32),
-}

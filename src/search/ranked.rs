@@ -5,23 +5,24 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::buffers::{Stretch, Successor};
-use super::model::{Engine, Options, RulesHandle, State};
+use prefetch_index::prefetch_index;
+
+use super::model::{Engine, RulesHandle, State};
 use super::profile::Algorithm;
 use super::scheduler::Valuer;
 use crate::error::Result;
 use crate::game::{Draft, Game, Player};
 use crate::limits::{prefer_large_pages, touch_pages, with_stack};
 
-const MOST_STATES: usize = 1 << 26;
-
 pub trait Ranking {
-    /// `None` for a state that is not in the set.
-    fn rank(&self, state: &[u64]) -> Option<usize>;
+    fn state(&self, rank: usize) -> State;
 
-    /// For a state in the set: visits the rank of each state that has the same value, its own
-    /// included, or else the negative of it, which is marked `true`.
-    fn each_image(&self, state: &[u64], visit: impl FnMut(usize, bool));
+    /// Visits the rank of each option. It stops, and gives false, at one that is not in the set.
+    fn each_option(&self, rank: usize, visit: impl FnMut(Player, usize)) -> bool;
+
+    /// Visits the rank of each state that has the same value, its own included, or else the
+    /// negative of it, which is marked `true`.
+    fn each_image(&self, rank: usize, visit: impl FnMut(usize, bool));
 
     /// Whether any image is marked.
     fn negates(&self) -> bool;
@@ -31,12 +32,13 @@ pub trait Ranking {
 pub struct RankedValues(Box<[AtomicU32]>);
 
 impl RankedValues {
-    /// `None` if the rules do not allow it, or there is no room.
+    pub const MOST: usize = 1 << 26;
+
+    /// For at most [`Self::MOST`] states. `None` if the rules do not allow it, or there is no
+    /// room.
     pub fn new(engine: &Engine, rules: &RulesHandle, states: usize) -> Option<RankedValues> {
         let is_fit = rules.profile().properties.is_loopfree
-            && rules.profile().is_self_contained
             && engine.algorithm() == Algorithm::Automatic
-            && states <= MOST_STATES
             && engine.store.budget.has_spare_room(2 * states * size_of::<AtomicU32>());
         is_fit.then(|| {
             let ids = bytemuck::zeroed_slice_box(states);
@@ -47,7 +49,7 @@ impl RankedValues {
     }
 
     #[inline(always)]
-    pub fn get(&self, rank: usize) -> Option<Game> {
+    fn get(&self, rank: usize) -> Option<Game> {
         Game::from_id(self.0[rank].load(Relaxed))
     }
 }
@@ -58,9 +60,9 @@ pub struct RankedEvaluation<'a, R> {
     rules: &'a RulesHandle,
     ranking: &'a R,
     values: &'a RankedValues,
-    options: Options,
-    /// The options of each state on the line of play, with their ranks.
-    ranked: Vec<(Player, Stretch, usize)>,
+    /// The ranks of the options of each state on the line of play.
+    options: Vec<(Player, usize)>,
+    negates: bool,
     /// For a state with an option outside the set.
     valuer: Valuer<'a>,
 }
@@ -72,60 +74,43 @@ impl<'a, R: Ranking> RankedEvaluation<'a, R> {
         ranking: &'a R,
         values: &'a RankedValues,
     ) -> Self {
-        let (options, valuer) = (Options::new(true), Valuer::new(engine));
-        RankedEvaluation { engine, rules, ranking, values, options, ranked: Vec::new(), valuer }
+        let (negates, valuer) = (ranking.negates(), Valuer::new(engine));
+        RankedEvaluation { engine, rules, ranking, values, options: Vec::new(), negates, valuer }
     }
 
-    /// Works out the value of a state in the set, and records it.
-    pub fn value(&mut self, state: &[u64]) -> Result<Game> {
-        let store = &self.engine.store;
-        let (first, length) = (self.ranked.len(), self.options.length());
-        let value = match self.list_options(state)? {
+    #[inline(always)]
+    pub fn value(&mut self, rank: usize) -> Result<Game> {
+        self.values.get(rank).map_or_else(|| with_stack(|| self.find_value(rank)), Ok)
+    }
+
+    /// Works it out, and records it.
+    #[inline(never)]
+    fn find_value(&mut self, rank: usize) -> Result<Game> {
+        let (store, first) = (&self.engine.store, self.options.len());
+        let stays_in_the_set = self.ranking.each_option(rank, |player, option| {
+            prefetch_index(&*self.values.0, option);
+            self.options.push((player, option));
+        });
+        store.budget.charge(1 + self.options.len() - first)?;
+        let value = match stays_in_the_set {
             true => self.value_from_options(first)?,
-            false => self.valuer.state_value(self.rules, state)?,
+            false => self.valuer.state_value(self.rules, &self.ranking.state(rank))?,
         };
-        self.ranked.truncate(first);
-        self.options.truncate(length);
-        let negative = store.negative_if(value, self.ranking.negates())?;
-        self.ranking.each_image(state, |rank, is_negated| {
+        self.options.truncate(first);
+        let negative = store.negative_if(value, self.negates)?;
+        self.ranking.each_image(rank, |rank, is_negated| {
             self.values.0[rank].store(if is_negated { negative } else { value }.id(), Relaxed);
         });
         store.budget.count_positions(1);
         Ok(value)
     }
 
-    /// False if one is outside the set.
-    #[inline(always)]
-    fn list_options(&mut self, state: &[u64]) -> Result<bool> {
-        for player in Player::BOTH {
-            self.options.listed.clear();
-            self.rules.rules().options(self.engine, state, player, &mut self.options)?;
-            self.engine.store.budget.charge(1 + self.options.listed.len())?;
-            for &successor in &self.options.listed {
-                let Successor::State(option, Game::ZERO) = successor else { return Ok(false) };
-                let Some(rank) = self.ranking.rank(self.options.state(option)) else {
-                    return Ok(false);
-                };
-                prefetch_index::prefetch_index(&*self.values.0, rank);
-                self.ranked.push((player, option, rank));
-            }
-        }
-        Ok(true)
-    }
-
     #[inline(always)]
     fn value_from_options(&mut self, first: usize) -> Result<Game> {
         let mut draft = Draft::new(&self.engine.store);
-        for place in first..self.ranked.len() {
-            let (player, option, rank) = self.ranked[place];
-            let value = match self.values.get(rank) {
-                Some(value) => value,
-                None => {
-                    let option = State::from_slice(self.options.state(option));
-                    with_stack(|| self.value(&option))?
-                }
-            };
-            draft.add(player, value)?;
+        for place in first..self.options.len() {
+            let (player, rank) = self.options[place];
+            draft.add(player, self.value(rank)?)?;
         }
         draft.finish()
     }

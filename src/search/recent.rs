@@ -78,11 +78,7 @@ pub struct RecentSums(Recent<1>);
 impl RecentSums {
     #[inline(always)]
     pub fn add(&mut self, store: &Store, first: Game, second: Game) -> Result<Game> {
-        let (older, newer) = (first.min(second), first.max(second));
-        if older == Game::ZERO {
-            return Ok(newer);
-        }
-        self.recall(older, newer).map_or_else(|| self.work_out(store, older, newer), Ok)
+        self.recall(first, second).map_or_else(|| self.work_out(store, first, second), Ok)
     }
 
     /// `None` if it would take long. The sum of two large canonical forms can be far beyond reach
@@ -94,12 +90,8 @@ impl RecentSums {
         first: Game,
         second: Game,
     ) -> Result<Option<Game>> {
-        let (older, newer) = (first.min(second), first.max(second));
-        if older == Game::ZERO {
-            return Ok(Some(newer));
-        }
-        match self.recall(older, newer) {
-            None => within(STEPS_FOR_A_QUICK_SUM, || self.work_out(store, older, newer)),
+        match self.recall(first, second) {
+            None => within(STEPS_FOR_A_QUICK_SUM, || self.work_out(store, first, second)),
             sum => Ok(sum),
         }
     }
@@ -113,18 +105,21 @@ impl RecentSums {
         }
     }
 
-    #[inline]
-    fn recall(&mut self, older: Game, newer: Game) -> Option<Game> {
-        self.0.get(key_of(older, newer))
+    #[inline(always)]
+    fn recall(&mut self, first: Game, second: Game) -> Option<Game> {
+        match (first, second) {
+            (Game::ZERO, other) | (other, Game::ZERO) => Some(other),
+            _ => self.0.get(key_of(first, second)),
+        }
     }
 
     #[inline(never)]
-    fn work_out(&mut self, store: &Store, older: Game, newer: Game) -> Result<Game> {
-        store.add(older, newer).inspect(|&sum| self.0.insert(key_of(older, newer), sum))
+    fn work_out(&mut self, store: &Store, first: Game, second: Game) -> Result<Game> {
+        store.add(first, second).inspect(|&sum| self.0.insert(key_of(first, second), sum))
     }
 }
 
 #[inline(always)]
-fn key_of(older: Game, newer: Game) -> [u64; 1] {
-    [u64::from(older.id()) << 32 | u64::from(newer.id())]
+fn key_of(first: Game, second: Game) -> [u64; 1] {
+    [u64::from(first.min(second).id()) << 32 | u64::from(first.max(second).id())]
 }

@@ -207,3 +207,23 @@ fn a_census_by_symmetry_agrees_with_one_that_values_each_board() {
     }
     assert!(compared > 120, "only {compared} censuses were compared");
 }
+
+/// Each sweep is large enough to be valued in an array.
+#[test]
+fn a_census_by_rank_agrees_with_one_that_values_each_board() {
+    let declared = |rules: &str| format!("ruleset R on board; {rules}; end");
+    for (ruleset, boards) in [
+        ("R = amazons".to_owned(), "2, 3, cells: \"xo.#\""),
+        ("R = amazons".to_owned(), "1, 7"),
+        ("R = konane".to_owned(), "2, 4"),
+        ("R = domineering".to_owned(), "3, 4, cells: \"x.\""),
+        ("R = cram".to_owned(), "7, 1, cells: \"o.#\""),
+        (declared(r##"left "x?" -> ".#"; right "o?." -> ".?#""##), "1, 6, cells: \"xo.#\""),
+        (declared(r##"left "x?" -> ".#"; right "o?" -> "#.""##), "1, 7"),
+        (declared(r#"left forced "xo" -> ".x"; left "x" -> "."; right "o" -> ".""#), "2, 4"),
+    ] {
+        let session = &mut Session::new();
+        answer(session, &format!("{ruleset}; sweep = boards({boards})"));
+        holds(session, "text(census(R(b) for b in sweep)) == text(census([R(b) for b in sweep]))");
+    }
+}

@@ -12,7 +12,7 @@ use upstar::{Checkpoint, ErrorKind, Limits, Script, Session};
 use crate::support::{BINARY, answer, output, path, succeeds, upstar};
 
 /// Each takes more than `STEPS`, and between them they use every kind of table.
-const PROGRAMS: [&str; 11] = [
+const PROGRAMS: [&str; 14] = [
     "domineering(4, 6)",
     "outcome(domineering(7, 7))",
     "grundy(cram(4, 7))",
@@ -22,6 +22,9 @@ const PROGRAMS: [&str; 11] = [
     "outcome(nogo(2, 7))",
     "clobber(\"xoxox|oxoxo|xoxox\", wrap: \"cylinder\")",
     "grundy(wythoff(300, 400))",
+    "periodicity(octal(\"0.16\"), limit: 10 ^ 6)",
+    "grundy_values(grundys_game, 30000)",
+    "grundy_values(hexadecimal(\"0.9a\"), 1500)",
     "half = 1/2; ruleset C(m, n); left C(m, k) + C(m, n - k) for k in 1..<n; right C(k, n) + half \
      for k in 1..<m; end; C(250, 250)",
     "ruleset C(rows); both C([if j < i then row else min(row, k) end for j, row in \

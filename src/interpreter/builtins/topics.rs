@@ -1,6 +1,6 @@
 //! The table of all the built-ins.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use hashbrown::HashMap;
 
@@ -13,7 +13,7 @@ use super::{
 };
 
 /// Each topic's title and built-ins, in the order of the reference.
-pub static TOPICS: [(&str, &[Builtin]); 27] = [
+pub const TOPICS: [(&str, &[Builtin]); 27] = [
     ("Who wins", play::ALL),
     ("Values", order::ALL),
     ("Stops and temperature", heat::ALL),
@@ -43,21 +43,17 @@ pub static TOPICS: [(&str, &[Builtin]); 27] = [
     ("Random choice", random::ALL),
 ];
 
-static ALL: LazyLock<Vec<&Builtin>> =
-    LazyLock::new(|| TOPICS.iter().flat_map(|topic| topic.1).collect());
-
-static INDEX: LazyLock<HashMap<&str, u32>> = LazyLock::new(|| {
-    let names = |(builtin, index): (&&'static Builtin, u32)| {
-        builtin.aliases.iter().chain([&builtin.signature.name]).map(move |&name| (name, index))
-    };
-    ALL.iter().zip(0..).flat_map(names).collect()
-});
-
+// A static that named the built-ins would compile them all into the unit tests.
 pub fn all() -> &'static [&'static Builtin] {
-    &ALL
+    static ALL: OnceLock<Vec<&Builtin>> = OnceLock::new();
+    ALL.get_or_init(|| TOPICS.iter().flat_map(|topic| topic.1).collect())
 }
 
 /// Each name and alias, with its place in [`all`].
 pub fn by_name() -> &'static HashMap<&'static str, u32> {
-    &INDEX
+    static INDEX: OnceLock<HashMap<&str, u32>> = OnceLock::new();
+    let names = |(builtin, index): (&&'static Builtin, u32)| {
+        builtin.aliases.iter().chain([&builtin.signature.name]).map(move |&name| (name, index))
+    };
+    INDEX.get_or_init(|| all().iter().zip(0..).flat_map(names).collect())
 }

@@ -175,7 +175,7 @@ impl<'a> Tally<'a> {
             return Ok(Player::BOTH.into_iter().filter(wins).map(bit).sum());
         }
         if self.meaning == Meaning::Value {
-            return checked(self.draft.take().map_or(Ok(Game::ZERO), Draft::finish)?);
+            return checked(self.draft.take().map_or(Ok(Game::ZERO), |mut draft| draft.finish())?);
         }
         let value = self.mex.least_unseen() as u32;
         self.mex.make_room_for(value);

@@ -1,5 +1,9 @@
 //! Amazons: a piece moves as a chess queen does, and then shoots an arrow in the same way.
 
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+
 use super::alphabet::Alphabet;
 use super::layout::{Compiled, Packing, Target};
 use super::symmetry::all_symmetries;
@@ -9,6 +13,7 @@ use crate::game::{PerPlayer, Player};
 use crate::grid::{Cell, Grid, stone};
 use crate::limits::digest_of_bytes;
 use crate::rulesets::bits::Bits;
+use crate::rulesets::placements::Placement;
 use crate::rulesets::planes::{self, Planes, present};
 use crate::search::{Appraiser, Engine, Options, Profile, Properties, Regions, Rules, RulesHandle};
 
@@ -38,6 +43,44 @@ pub fn plain_moves(
         }
     }
     Ok(())
+}
+
+/// Every move that can be made on a small board of this size.
+pub fn placements(grid: &Grid) -> Vec<Placement> {
+    let site = |(row, column): Cell| row as usize * grid.columns + column as usize;
+    // Each has its last cell first.
+    let paths = |(row, column): Cell| {
+        let mut paths: Vec<Vec<Cell>> = Vec::new();
+        for (down, across) in STEPS {
+            let cell = |distance: isize| (row + distance * down, column + distance * across);
+            let lengths = (1..).take_while(|&length| grid.get(cell(length)).is_some());
+            paths.extend(lengths.map(|length| (1..=length).rev().map(cell).collect()));
+        }
+        paths
+    };
+    let mut all = Vec::new();
+    for from in grid.cells() {
+        for path in paths(from) {
+            for shot in paths(path[0]) {
+                for player in Player::BOTH {
+                    let crossed = path.iter().chain(&shot).map(|&cell| (site(cell), (b'.', b'.')));
+                    let mut cells: HashMap<usize, (u8, u8)> = crossed.collect();
+                    cells.insert(site(from), (stone(player), b'.'));
+                    cells.insert(site(path[0]), (b'.', stone(player)));
+                    cells.entry(site(shot[0])).and_modify(|letters| letters.1 = b'#');
+                    let rewrites =
+                        cells.into_iter().map(|(site, (old, new))| (site, Some(old), Some(new)));
+                    let movers = PerPlayer::from_fn(|mover| mover == player);
+                    all.extend(Placement::new(
+                        (movers, false, &Arc::default()),
+                        rewrites,
+                        |_, _| (),
+                    ));
+                }
+            }
+        }
+    }
+    all
 }
 
 pub fn compile<B: Bits>(target: Target) -> Compiled {

@@ -117,6 +117,15 @@ impl BoardGame {
         self.written_rules().iter().any(|rule| !rule.beside.is_empty())
     }
 
+    /// For a board of a few cells. `None` if its moves are not placements.
+    pub(super) fn moves_on(&self, engine: &Engine, grid: &Grid) -> Result<Option<Vec<Placement>>> {
+        match self.moves {
+            Moves::Rules(_) => self.all_placements(engine, grid),
+            Moves::Amazons => Ok(Some(amazons::placements(grid))),
+            Moves::NoGo => Ok(None),
+        }
+    }
+
     /// `None` if there are too many.
     fn all_placements(&self, engine: &Engine, grid: &Grid) -> Result<Option<Vec<Placement>>> {
         let (budget, mut all) = (&engine.store.budget, Vec::new());
@@ -166,7 +175,7 @@ impl BoardGame {
         self.own.get().position(grid.words().collect())
     }
 
-    pub(super) fn has_illegal_boards(&self) -> bool {
+    fn has_illegal_boards(&self) -> bool {
         matches!(self.moves, Moves::NoGo)
     }
 

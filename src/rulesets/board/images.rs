@@ -1,5 +1,7 @@
 //! The boards of one size in turn, each with the ranks of its images under symmetry.
 
+use std::ops::Range;
+
 use indexmap::IndexMap;
 
 use super::geometry::Frame;
@@ -19,7 +21,7 @@ pub struct Ranks {
 pub struct Images {
     pub letters: Vec<u8>,
     pub grid: Grid,
-    digits: Vec<usize>,
+    pub digits: Vec<usize>,
     pub ranks: Vec<Ranks>,
     pub negates: Vec<bool>,
     /// By cell, digit and symmetry: what it adds to the ranks.
@@ -27,8 +29,6 @@ pub struct Images {
 }
 
 impl Images {
-    pub const MOST: usize = 16;
-
     pub fn new(blank: &Grid, letters: &[u8], symmetries: &[Symmetry]) -> Images {
         let (cells, group) = (blank.letters().len(), generated_group(blank, letters, symmetries));
         let weight = |image: usize| {
@@ -49,9 +49,22 @@ impl Images {
         }
     }
 
-    /// What a letter in a cell adds to the ranks of each image.
-    pub fn weights_of(&self, cell: usize, digit: usize) -> &[Ranks] {
-        &self.weights[(cell * self.letters.len() + digit) * self.ranks.len()..]
+    /// What some cells of the board add to the ranks of each image.
+    pub fn share_of(&self, cells: Range<usize>) -> Vec<Ranks> {
+        let mut share = vec![Ranks::default(); self.ranks.len()];
+        for cell in cells {
+            for (ranks, weight) in share.iter_mut().zip(&self.weights[self.weights_of(cell)..]) {
+                ranks.in_sweep += weight.in_sweep;
+                ranks.in_text += weight.in_text;
+            }
+        }
+        share
+    }
+
+    /// Where the weights of the letter in a cell begin.
+    #[inline(always)]
+    fn weights_of(&self, cell: usize) -> usize {
+        (cell * self.letters.len() + self.digits[cell]) * self.ranks.len()
     }
 
     pub fn go_to(&mut self, mut rank: usize) {
@@ -84,8 +97,7 @@ impl Images {
 
     #[inline(always)]
     fn combine(&mut self, cell: usize, with: impl Fn(usize, usize) -> usize) {
-        let weights =
-            &self.weights[(cell * self.letters.len() + self.digits[cell]) * self.ranks.len()..];
+        let weights = &self.weights[self.weights_of(cell)..];
         for (ranks, weight) in self.ranks.iter_mut().zip(weights) {
             ranks.in_sweep = with(ranks.in_sweep, weight.in_sweep);
             ranks.in_text = with(ranks.in_text, weight.in_text);
@@ -94,7 +106,7 @@ impl Images {
 }
 
 /// Each symmetry as a map on pairs of a cell and a digit, and whether it negates. Only one swap of
-/// letters is used, which keeps the group to [`Images::MOST`] members.
+/// letters is used, which keeps the group to sixteen members.
 fn generated_group(
     blank: &Grid,
     letters: &[u8],

@@ -63,25 +63,8 @@ impl Layout {
         state
     }
 
-    /// The number of planes, if each is at most one word.
-    pub fn short_planes(&self) -> Option<usize> {
-        (self.frame.cells() <= 64).then_some(self.planes)
-    }
-
-    /// A short plane in the low bits. Another may lie above it.
-    #[inline(always)]
-    pub fn short_plane(&self, state: &[u64], plane: usize) -> u64 {
-        let (word, bit) = self.place(0, plane);
-        state[word] >> bit
-    }
-
     pub fn code(&self, letter: u8) -> u8 {
         self.alphabet.codes[letter as usize % 128]
-    }
-
-    /// The place in the frame of a board's cell.
-    pub fn bit(&self, cell: Cell) -> usize {
-        self.frame.distance(self.frame.turned(cell))
     }
 
     /// The cells of the frame that take part in a state, with their codes.

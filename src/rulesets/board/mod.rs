@@ -21,13 +21,13 @@ mod mobility;
 mod nogo;
 mod pattern;
 mod probe;
+mod ranked_moves;
 mod ranking;
 mod shapes;
 mod surface;
 mod sweep;
 mod symmetry;
 mod territory;
-mod unranking;
 
 pub use game::{BoardGame, Moves};
 pub use geometry::Transform;

@@ -1,112 +1,109 @@
-//! The rank in a sweep of a board that is given as bit planes.
+//! The boards of a sweep, known only by their ranks.
+//!
+//! A rank is a sum over the cells, and so is that of each image. So both are put together from the
+//! board's two halves.
 
-use std::array;
+use std::iter::zip;
 use std::sync::Arc;
 
 use super::images::Images;
 use super::layout::Layout;
-use crate::search::Ranking;
+use super::ranked_moves::RankedMoves;
+use crate::game::Player;
+use crate::rulesets::placements::Placement;
+use crate::search::{Ranking, State};
 
-/// A group of cells has at most this many bits in all planes together.
-const KEY_BITS: usize = 8;
-const MOST_PLANES: usize = 4;
-/// What a group adds to a rank if it holds a letter that the sweep does not have.
-const OUTSIDE: u32 = u32::MAX;
-
-/// A rank is a sum over the cells, so it is read a few cells at a time from tables.
 pub struct BoardRanking {
     layout: Arc<Layout>,
-    planes: usize,
-    groups: usize,
-    size: usize,
-    negates: Vec<bool>,
-    /// By group and key: what it adds to the rank, and to those of the images.
-    weights: Vec<u32>,
-    image_weights: Vec<[u32; Images::MOST]>,
+    images: Images,
+    moves: RankedMoves,
+    /// The boards whose other half has only the first letter.
+    leading: Halves,
+    trailing: Halves,
+    /// The number of trailing halves.
+    unit: u32,
 }
 
-const fn cells_in_a_group(planes: usize) -> usize {
-    1 << (KEY_BITS / planes).ilog2()
+#[derive(Default)]
+struct Halves {
+    in_text: Vec<u32>,
+    /// By half and symmetry.
+    images: Vec<u32>,
+    /// By half: the moves that it does not rule out.
+    allowed: Vec<u64>,
 }
 
 impl BoardRanking {
-    /// For a sweep of `size` boards. `None` unless the planes are short and tell all its letters
-    /// apart.
-    pub fn new(layout: &Arc<Layout>, images: &Images, size: usize) -> Option<BoardRanking> {
-        let planes = layout.short_planes().filter(|&planes| planes <= MOST_PLANES)?;
-        let codes: Vec<u8> = images.letters.iter().map(|&letter| layout.code(letter)).collect();
-        let digit = |code: usize| codes.iter().position(|&other| usize::from(other) == code);
-        if size >= OUTSIDE as usize || (0..codes.len()).any(|d| digit(codes[d].into()) != Some(d)) {
-            return None;
-        }
-        let bits: Vec<usize> = images.grid.cells().map(|cell| layout.bit(cell)).collect();
-        let cells_in_a_group = cells_in_a_group(planes);
-        let groups = bits.iter().max()? / cells_in_a_group + 1;
-        let weight = |group: usize, key: usize, symmetry: usize| {
-            let own = bits.iter().enumerate().filter(|(_, bit)| *bit / cells_in_a_group == group);
-            let weights = own.map(|(cell, bit)| {
-                let code = (0..planes).map(|plane| {
-                    (key >> (plane * cells_in_a_group + bit % cells_in_a_group) & 1) << plane
-                });
-                Some(images.weights_of(cell, digit(code.sum())?)[symmetry].in_sweep as u32)
-            });
-            weights.sum::<Option<u32>>().unwrap_or(OUTSIDE)
+    /// For a sweep whose ranks fit 32 bits. `None` if it has too many placements.
+    pub fn new(layout: &Arc<Layout>, images: &Images, placements: &[Placement]) -> Option<Self> {
+        let (cells, letters) = (images.grid.letters().len(), images.letters.len());
+        let moves = RankedMoves::new(layout, &images.letters, cells, placements)?;
+        let (mut images, middle) = (images.clone(), cells.div_ceil(2));
+        let unit = letters.pow((cells - middle) as u32);
+        let mut halves = |cells: std::ops::Range<usize>, unit: usize| {
+            let mut halves = Halves::default();
+            for half in 0..letters.pow(cells.len() as u32) {
+                images.go_to(half * unit);
+                let own = images.share_of(cells.clone());
+                halves.in_text.push(own[0].in_text as u32);
+                halves.images.extend(own.iter().map(|ranks| ranks.in_sweep as u32));
+                let digits = cells.clone().map(|cell| (cell, images.digits[cell]));
+                halves.allowed.extend(moves.allowed_by(digits));
+            }
+            halves
         };
-        let negates = images.negates.clone();
-        let mut image_weights = vec![[0; Images::MOST]; groups << KEY_BITS];
-        for (place, weights) in image_weights.iter_mut().enumerate() {
-            for (symmetry, slot) in weights[..negates.len()].iter_mut().enumerate() {
-                *slot = weight(place >> KEY_BITS, place % (1 << KEY_BITS), symmetry);
-            }
-        }
-        let (layout, weights) = (layout.clone(), image_weights.iter().map(|all| all[0]).collect());
-        Some(BoardRanking { layout, planes, groups, size, negates, weights, image_weights })
-    }
-
-    /// Visits the place in the tables of each group of cells.
-    #[inline(always)]
-    fn each_key(&self, state: &[u64], visit: impl FnMut(usize)) {
-        match self.planes {
-            1 => self.each_key_of::<1>(state, visit),
-            2 => self.each_key_of::<2>(state, visit),
-            3 => self.each_key_of::<3>(state, visit),
-            _ => self.each_key_of::<MOST_PLANES>(state, visit),
-        }
+        let (leading, trailing) = (halves(0..middle, unit), halves(middle..cells, 1));
+        let (layout, unit) = (layout.clone(), unit as u32);
+        Some(BoardRanking { layout, images, moves, leading, trailing, unit })
     }
 
     #[inline(always)]
-    fn each_key_of<const K: usize>(&self, state: &[u64], mut visit: impl FnMut(usize)) {
-        let width = cells_in_a_group(K);
-        let mut planes: [u64; K] = array::from_fn(|plane| self.layout.short_plane(state, plane));
-        for group in 0..self.groups {
-            let mut key = group << KEY_BITS;
-            for (plane, bits) in planes.iter_mut().enumerate() {
-                key |= (*bits as usize % (1 << width)) << (plane * width);
-                *bits >>= width;
-            }
-            visit(key);
-        }
+    fn halves(&self, rank: usize) -> (usize, usize) {
+        ((rank as u32 / self.unit) as usize, (rank as u32 % self.unit) as usize)
+    }
+
+    #[inline(always)]
+    pub fn in_text(&self, rank: usize) -> usize {
+        let (leading, trailing) = self.halves(rank);
+        (self.leading.in_text[leading] + self.trailing.in_text[trailing]) as usize
     }
 }
 
+#[inline(always)]
+fn row<T>(table: &[T], index: usize, width: usize) -> &[T] {
+    &table[index * width..][..width]
+}
+
 impl Ranking for BoardRanking {
-    #[inline(always)]
-    fn rank(&self, state: &[u64]) -> Option<usize> {
-        let mut rank = 0;
-        self.each_key(state, |key| rank += u64::from(self.weights[key]));
-        (rank < self.size as u64).then_some(rank as usize)
+    fn state(&self, mut rank: usize) -> State {
+        let (mut grid, letters) = (self.images.grid.clone(), &self.images.letters);
+        for letter in grid.letters_mut().iter_mut().rev() {
+            (*letter, rank) = (letters[rank % letters.len()], rank / letters.len());
+        }
+        self.layout.pack(&grid)
     }
 
     #[inline(always)]
-    fn each_image(&self, state: &[u64], mut visit: impl FnMut(usize, bool)) {
-        let mut ranks = [0; Images::MOST];
-        self.each_key(state, |key| {
-            ranks.iter_mut().zip(self.image_weights[key]).for_each(|(rank, more)| *rank += more);
-        });
-        ranks.iter().zip(&self.negates).for_each(|(&rank, &negates)| visit(rank as usize, negates));
+    fn each_option(&self, rank: usize, visit: impl FnMut(Player, usize)) -> bool {
+        let ((leading, trailing), words) = (self.halves(rank), self.moves.words());
+        let allowed = (
+            row(&self.leading.allowed, leading, words),
+            row(&self.trailing.allowed, trailing, words),
+        );
+        self.moves.each_option(rank, allowed, visit)
+    }
+
+    #[inline(always)]
+    fn each_image(&self, rank: usize, mut visit: impl FnMut(usize, bool)) {
+        let ((leading, trailing), negates) = (self.halves(rank), &self.images.negates);
+        let leading = row(&self.leading.images, leading, negates.len());
+        let trailing = row(&self.trailing.images, trailing, negates.len());
+        for ((leading, trailing), &negates) in zip(leading, trailing).zip(negates) {
+            visit((leading + trailing) as usize, negates);
+        }
     }
 
     fn negates(&self) -> bool {
-        self.negates.contains(&true)
+        self.images.negates.contains(&true)
     }
 }

@@ -11,7 +11,6 @@ use super::geometry::Frame;
 use super::images::Images;
 use super::layout::Compiled;
 use super::ranking::BoardRanking;
-use super::unranking::Unranking;
 use crate::error::Result;
 use crate::game::Game;
 use crate::grid::Grid;
@@ -36,7 +35,6 @@ pub struct Sweep {
 /// The values of all boards, by rank.
 struct Array {
     ranking: BoardRanking,
-    unranking: Unranking,
     values: RankedValues,
 }
 
@@ -107,7 +105,7 @@ impl Sweep {
         let mut tallies = Tallies::default();
         let start = self.window.start;
         let pieces = pieces.map(|piece| start + piece.start..start + piece.end);
-        match self.array.get_or_init(|| self.new_array(engine)) {
+        match self.array(engine)? {
             Some(array) => self.count_in_array(engine, array, pieces, &mut tallies)?,
             None => self.count_by_class(engine, pieces, &mut tallies)?,
         }
@@ -115,40 +113,34 @@ impl Sweep {
         Ok(rows.map(|(value, tally)| (value, tally.count, self.in_text(tally.first))).collect())
     }
 
-    fn new_array(&self, engine: &Engine) -> Option<Array> {
-        let Compiled { layout, rules } = &*self.compiled;
-        if self.size < BOARDS_WORTH_AN_ARRAY
+    fn array(&self, engine: &Engine) -> Result<Option<&Array>> {
+        if !(BOARDS_WORTH_AN_ARRAY..=RankedValues::MOST).contains(&self.size)
             || self.window.len() < self.size / PARTS_WORTH_AN_ARRAY
-            || self.game.has_illegal_boards()
         {
-            return None;
+            return Ok(None);
         }
-        Some(Array {
-            ranking: BoardRanking::new(layout, &self.images, self.size)?,
-            values: RankedValues::new(engine, rules, self.size)?,
-            unranking: Unranking::new(layout, self.images.clone(), self.size),
-        })
+        let Compiled { layout, rules } = &*self.compiled;
+        let placements = self.game.moves_on(engine, &self.images.grid)?;
+        let make = || {
+            let (placements, values) = (placements?, RankedValues::new(engine, rules, self.size)?);
+            Some(Array { ranking: BoardRanking::new(layout, &self.images, &placements)?, values })
+        };
+        Ok(self.array.get_or_init(make).as_ref())
     }
 
     fn count_in_array(
         &self,
         engine: &Engine,
-        Array { ranking, unranking, values }: &Array,
+        Array { ranking, values }: &Array,
         pieces: impl Iterator<Item = Range<usize>>,
         tallies: &mut Tallies,
     ) -> Result<()> {
         let mut evaluation = RankedEvaluation::new(engine, &self.compiled.rules, ranking, values);
-        let mut state = self.compiled.layout.pack(&self.images.grid);
-        for rank in pieces.flatten() {
-            engine.store.budget.poll()?;
-            let value = match values.get(rank) {
-                Some(value) => value,
-                None => {
-                    unranking.write_state(rank, &mut state);
-                    evaluation.value(&state)?
-                }
-            };
-            tallies.add(value, unranking.in_text(rank));
+        for piece in pieces {
+            for rank in piece {
+                engine.store.budget.poll()?;
+                tallies.add(evaluation.value(rank)?, ranking.in_text(rank));
+            }
         }
         Ok(())
     }

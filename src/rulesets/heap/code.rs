@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::error::{Error, Result};
-use crate::limits::size;
+use crate::limits::{digest, size};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Code {
@@ -17,6 +17,15 @@ impl Code {
     /// The subtraction game of a sorted set.
     pub fn subtraction(set: &[usize]) -> Code {
         Code { digits: set.iter().map(|&take| (take, 3)).collect(), tail: None }
+    }
+
+    /// The same in every run.
+    pub(super) fn digest(&self) -> u64 {
+        let digits = self.digits.iter().flat_map(|&(place, digit)| [place as u64, digit.into()]);
+        let tail = self.tail.iter().flat_map(|(start, repeated)| {
+            [*start as u64].into_iter().chain(repeated.iter().map(|&digit| digit.into()))
+        });
+        digest([digest(digits), digest(tail)])
     }
 
     /// From the places and values of the digits that are not 0, and those that repeat from `start`.

@@ -10,11 +10,11 @@ use super::period::Period;
 use super::sequence::{Sequence, USUAL_LIMIT, usual_limit};
 use crate::error::{Error, Result};
 use crate::game::{Game, PerPlayer, Player};
-use crate::limits::size;
+use crate::limits::{Budget, size};
 use crate::number::{Number, read_number, write_number};
 use crate::search::{
-    Engine, Formula, Handled, Options, OwnHandle, Picture, Position, Profile, Properties, Regions,
-    Rules, RulesHandle, State,
+    Engine, EntryVisitor, Formula, Handled, Options, OwnHandle, Picture, Position, Profile,
+    Properties, Regions, Rules, RulesHandle, Sheet, State,
 };
 
 /// The state of a heap is its size.
@@ -68,6 +68,20 @@ impl HeapGame {
         }
     }
 
+    /// The values up to heap `largest`, or until a period is proved.
+    fn advanced(&self, engine: &Engine, largest: usize) -> Result<MutexGuard<'_, Sequence>> {
+        engine.adopt(&self.own.get());
+        let mut sequence = self.sequence(engine, largest)?;
+        // The thread that writes checkpoints waits for this lock.
+        while engine.keeps_archive()
+            && let Some(pause) = sequence.next_pause(largest)
+        {
+            sequence.advance(engine, self.rules(), pause)?;
+            MutexGuard::bump(&mut sequence);
+        }
+        sequence.advance(engine, self.rules(), largest).map(|()| sequence)
+    }
+
     /// The values so far, ready to go on to heap `largest`. A user's test may itself ask about
     /// these heaps, so it runs with no lock held.
     fn sequence(&self, engine: &Engine, largest: usize) -> Result<MutexGuard<'_, Sequence>> {
@@ -88,8 +102,7 @@ impl HeapGame {
 
     /// The Grundy values of the heaps up to `largest`, in an impartial game.
     pub fn grundy_values(&self, engine: &Engine, largest: usize) -> Result<Vec<Number>> {
-        let mut sequence = self.sequence(engine, largest)?;
-        sequence.advance(engine, self.rules(), largest)?;
+        let sequence = self.advanced(engine, largest)?;
         (0..=largest)
             .map(|heap| engine.store.budget.poll().map(|()| sequence.entry(&heap.into())))
             .collect()
@@ -103,8 +116,7 @@ impl HeapGame {
         limit: Option<usize>,
     ) -> Result<(Option<Period>, usize)> {
         let limit = limit.unwrap_or_else(|| usual_limit(self.rules()));
-        let mut sequence = self.sequence(engine, limit)?;
-        sequence.advance(engine, self.rules(), limit)?;
+        let mut sequence = self.advanced(engine, limit)?;
         sequence.look_for_period(&engine.store.budget, self.rules())?;
         Ok(within_limit(sequence.proved(self.rules()), limit))
     }
@@ -217,9 +229,7 @@ impl Rules for HeapGame {
         let largest = Some(heap.to_count())
             .filter(|&heap| heap <= size::HEAP)
             .unwrap_or(usual_limit(self.rules()));
-        let mut sequence = self.sequence(engine, largest)?;
-        sequence.advance(engine, self.rules(), largest)?;
-        sequence.value(engine, self.rules(), &heap).map(Some)
+        self.advanced(engine, largest)?.value(engine, self.rules(), &heap).map(Some)
     }
 
     fn wins_alone(
@@ -234,6 +244,18 @@ impl Rules for HeapGame {
             .lock()
             .wins(&engine.store.budget, sets, &read_number(&mut state), mover)
             .map(Some)
+    }
+
+    fn identity(&self, _: &Engine) -> Option<u64> {
+        self.rules().identity()
+    }
+
+    fn each_own_entry(&self, visit: &mut EntryVisitor) {
+        self.shared.sequence.lock().each_row(visit);
+    }
+
+    fn restore_own(&self, _: &Budget, sheet: Sheet) {
+        self.shared.sequence.lock().restore(&sheet);
     }
 
     fn pictures(&self, _: &Engine, mut state: &[u64]) -> Result<Vec<Picture>> {

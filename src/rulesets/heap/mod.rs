@@ -12,6 +12,7 @@ mod period;
 mod products;
 mod rare_sums;
 mod saltus;
+mod saved;
 mod sequence;
 mod source;
 mod sparse;

@@ -3,7 +3,7 @@
 use super::code::Code;
 use crate::error::{Result, TrySearch};
 use crate::game::{PerPlayer, Player};
-use crate::limits::size;
+use crate::limits::{digest, digest_of_bytes, size};
 use crate::search::Engine;
 
 /// Says whether that many counters may be taken.
@@ -26,6 +26,17 @@ impl HeapRules {
         match self {
             HeapRules::Code(code) => code.reach(),
             HeapRules::Partizan(sets) => Some((1, sets.all().copied().max().unwrap_or(0))),
+            _ => None,
+        }
+    }
+
+    /// For the rules whose sequence can go on from its Grundy values alone.
+    pub(super) fn identity(&self) -> Option<u64> {
+        match self {
+            HeapRules::Code(code) if !code.is_nim() => {
+                Some(digest([digest_of_bytes(b"heap code"), code.digest()]))
+            }
+            HeapRules::Grundy => Some(digest_of_bytes(b"Grundy's game")),
             _ => None,
         }
     }

@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::game::{Game, PerPlayer, Player};
 use crate::limits::{Budget, size};
 use crate::number::{Number, mex};
-use crate::search::Engine;
+use crate::search::{Engine, EntryVisitor, Sheet};
 
 pub const USUAL_LIMIT: usize = 1_000_000;
 
@@ -120,6 +120,22 @@ impl Sequence {
                 .reach()
                 .map_or(period.preperiod + period.period, |reach| period.values_needed(reach) - 1),
         ))
+    }
+
+    /// For a checkpoint.
+    pub fn each_row(&self, visit: &mut EntryVisitor) {
+        self.entries.each_row(visit);
+    }
+
+    pub fn restore(&mut self, sheet: &Sheet) {
+        self.entries.extend_from(sheet);
+        self.sparse = SparseSpace::after(self.entries.len());
+    }
+
+    /// A heap that is a little further on, if there is much to do before `largest`.
+    pub fn next_pause(&self, largest: usize) -> Option<usize> {
+        let pause = self.entries.len() + self.entries.len() / 64 + 256;
+        (self.period.is_none() && pause < largest).then_some(pause)
     }
 
     /// Works on until `largest` is reached or a period is proved.
@@ -239,9 +255,10 @@ impl Sequence {
     /// times.
     fn by_pair_sums(&mut self, engine: &Engine, heap: usize) -> Result<usize> {
         let (entries, budget) = (&self.entries, &engine.store.budget);
-        if self.pair_sums.len() == heap {
-            let mut sums: Vec<usize> = (1..=heap / 2)
-                .map(|first| entries.get(first) ^ entries.get(heap - first))
+        for counters in self.pair_sums.len()..=heap {
+            budget.charge(counters / 8)?;
+            let mut sums: Vec<usize> = (1..=counters / 2)
+                .map(|first| entries.get(first) ^ entries.get(counters - first))
                 .collect();
             sums.sort_unstable();
             sums.dedup();

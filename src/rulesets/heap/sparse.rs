@@ -49,6 +49,11 @@ pub struct SparseSpace {
 }
 
 impl SparseSpace {
+    /// To go on from so many values, which may have rested on any split.
+    pub fn after(heaps: usize) -> SparseSpace {
+        SparseSpace { deepest: heaps, ..SparseSpace::default() }
+    }
+
     /// Adds Grundy values to `values` until there are `end`, under moves that leave at most two
     /// heaps. It stops early with a value that does not fit.
     #[inline(never)]

@@ -16,4 +16,4 @@ mod relabelled;
 
 pub use compiled::{Compiled, MOST_PLACEMENTS, Shared};
 pub use evident::evident_parts;
-pub use placement::{Beside, Placement};
+pub use placement::{ANY, Beside, Letters, Placement, only};
