@@ -8,7 +8,7 @@ const CHUNKS: usize = 1 << 11;
 /// The arena counts as full this early, which leaves room for what is made before the next poll.
 const SPARE_CHUNKS: usize = 64;
 /// A record's fixed words can be read with no bounds check, because each chunk is this much longer.
-pub const HEADER: usize = 5;
+pub const HEADER: usize = 7;
 
 type Chunk = Box<[AtomicU32; CHUNK + HEADER]>;
 

@@ -36,7 +36,7 @@ impl Compact {
         Compact { number: -&self.number, ups: -&self.ups, star: self.star.clone() }
     }
 
-    /// How it compares with 0. A single up outweighs every nimber but ∗.
+    /// How it compares with 0.
     pub(super) fn sign(&self) -> Option<Ordering> {
         if self.number.is_zero() {
             self.infinitesimal_sign()
@@ -47,8 +47,7 @@ impl Compact {
 
     pub(super) fn infinitesimal_sign(&self) -> Option<Ordering> {
         match (self.ups.to_i64(), self.star.to_i64()) {
-            (Some(0), Some(0)) => Some(Ordering::Equal),
-            (Some(0), _) | (Some(1 | -1), Some(1)) => None,
+            (Some(ups), star) => sign_of_ups(ups, star.unwrap_or(i64::MAX)),
             _ => Some(self.ups.cmp(&Number::ZERO)),
         }
     }
@@ -65,6 +64,15 @@ impl Compact {
     /// The player whom the ups favour.
     pub(super) fn leader(&self) -> Player {
         Player::Left.swapped_if(self.ups.is_negative())
+    }
+}
+
+/// How `ups·↑ + ∗star` compares with 0. A single up outweighs every nimber but ∗.
+#[inline]
+pub(super) fn sign_of_ups(ups: i64, star: i64) -> Option<Ordering> {
+    match (ups, star) {
+        (0, 1..) | (1 | -1, 1) => None,
+        _ => Some(ups.cmp(&0)),
     }
 }
 

@@ -3,10 +3,14 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
+use prefetch_index::prefetch_index;
+
 use super::id::{GOLDEN_RATIO, Game};
+use crate::limits::{Budget, steps_spent};
 
 /// The base-2 logarithms of the table's sizes, as the store grows.
 const SIZES: [u32; 6] = [12, 15, 17, 19, 21, 23];
+const SAMPLED: u64 = 256;
 
 /// An entry is a bijective hash of the pair, with the answer in place of the top bit, which the
 /// slot implies. So an entry names its pair exactly, and a hit is never wrong.
@@ -14,7 +18,7 @@ const SIZES: [u32; 6] = [12, 15, 17, 19, 21, 23];
 pub struct Comparisons {
     tables: [OnceLock<Box<[AtomicU64]>>; SIZES.len()],
     current: AtomicUsize,
-    /// The misses in long comparisons since the table last grew for them.
+    /// The misses since the table last grew for them.
     misses: AtomicUsize,
 }
 
@@ -33,14 +37,23 @@ impl Comparisons {
         Slot { word: &table[(hash >> (64 - SIZES[current])) as usize], tag: hash << 1 }
     }
 
-    /// Notes a long comparison. A deep game has few values but many pairs, so these make the table
-    /// grow too.
+    /// A few values can make many pairs, so misses make the table grow too. Only a sample of them
+    /// is counted, as threads share the count.
+    #[inline(always)]
+    pub fn note_miss(&self, budget: &Budget) {
+        if steps_spent().is_multiple_of(SAMPLED) {
+            self.count_misses(budget);
+        }
+    }
+
     #[cold]
-    pub fn note_misses(&self, misses: usize) {
+    fn count_misses(&self, budget: &Budget) {
         let slots = 1 << SIZES[self.current.load(Relaxed)];
-        if self.misses.fetch_add(misses, Relaxed) > 4 * slots {
+        if self.misses.fetch_add(SAMPLED as usize, Relaxed) > 4 * slots {
             self.misses.store(0, Relaxed);
-            self.grow_for(slots);
+            if budget.has_spare_room(8 * slots * size_of::<AtomicU64>()) {
+                self.grow_for(slots);
+            }
         }
     }
 
@@ -55,6 +68,12 @@ impl Comparisons {
 }
 
 impl Slot<'_> {
+    /// Brings it into the processor's cache.
+    #[inline(always)]
+    pub fn fetch(&self) {
+        prefetch_index(std::slice::from_ref(self.word), 0);
+    }
+
     #[inline(always)]
     pub fn get(&self) -> Option<bool> {
         let difference = self.word.load(Relaxed) ^ self.tag;

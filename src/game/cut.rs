@@ -67,6 +67,12 @@ impl Cut {
         self.is_exact().then(|| (self.0 + 1) >> 2)
     }
 
+    /// Whether both are exact, and beside one point.
+    #[inline(always)]
+    pub fn has_stop_of(self, other: Cut) -> bool {
+        self.is_exact() & other.is_exact() & ((self.0 + 1) >> 2 == (other.0 + 1) >> 2)
+    }
+
     pub fn is_above_its_point(self) -> bool {
         self.0 & 3 == 1
     }

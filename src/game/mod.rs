@@ -12,6 +12,7 @@ mod companion;
 mod comparisons;
 mod cut;
 mod followers;
+mod gauge;
 mod heat;
 mod id;
 mod infinitesimal;

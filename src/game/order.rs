@@ -2,8 +2,11 @@
 
 use std::cmp::Ordering;
 
+use smallvec::SmallVec;
+
 use super::Player::{Left, Right};
 use super::cut::Cut;
+use super::gauge::leq_by_gauges;
 use super::{Compact, Game, PerPlayer, Player, Store};
 use crate::error::{Result, TrySearch};
 use crate::limits::with_stack;
@@ -83,6 +86,9 @@ impl Store {
         if low == high {
             return Ok(true);
         }
+        if let Some(answer) = leq_by_gauges(self.node(low).reading(), self.node(high).reading()) {
+            return Ok(answer);
+        }
         let slot = self.comparisons.slot(low, high);
         if let Some(answer) = slot.get() {
             return Ok(answer);
@@ -96,9 +102,7 @@ impl Store {
     fn leq_after_miss(&self, low: Game, high: Game, misses: &mut usize) -> Result<bool> {
         self.budget.poll()?;
         *misses += 1;
-        if *misses == LOSSY_MISSES {
-            self.comparisons.note_misses(LOSSY_MISSES);
-        }
+        self.comparisons.note_miss(&self.budget);
         match *misses {
             ..LOSSY_MISSES => with_stack(|| self.leq_by_options(low, high, misses)),
             _ => {
@@ -114,14 +118,39 @@ impl Store {
         {
             return Ok(answer);
         }
-        // Number avoidance: beside a game that is not a number, a number's options never matter.
-        if !low_node.is_number()
-            && self.options(low, Left)?.any_ok(|option| self.leq_within(high, option, misses))?
-        {
-            return Ok(false);
+        // Any of these pairs that is in order refutes it. All are looked up before any is worked
+        // out, and together, so that the delays of memory overlap.
+        let mut open: SmallVec<[(Game, Game); 16]> = SmallVec::new();
+        for player in Player::BOTH {
+            let (game, other) = player.ascending(low, high);
+            // Number avoidance: beside any other game, a number's options never matter.
+            if self.is_number(game) {
+                continue;
+            }
+            let reading = self.node(other).reading();
+            for option in self.options(game, player)? {
+                let (low, high) = player.ascending(reading, self.node(option).reading());
+                match leq_by_cuts(low.cuts, high.cuts).or_else(|| leq_by_gauges(low, high)) {
+                    Some(false) => {}
+                    None if option != other => {
+                        let (low, high) = player.ascending(other, option);
+                        self.comparisons.slot(low, high).fetch();
+                        open.push((low, high));
+                    }
+                    _ => return Ok(false),
+                }
+            }
         }
-        Ok(high_node.is_number()
-            || !self.options(high, Right)?.any_ok(|option| self.leq_within(option, low, misses))?)
+        let mut unknown = 0;
+        for place in 0..open.len() {
+            let (low, high) = open[place];
+            match self.comparisons.slot(low, high).get() {
+                Some(true) => return Ok(false),
+                Some(false) => {}
+                None => (open[unknown], unknown) = ((low, high), unknown + 1),
+            }
+        }
+        Ok(!open[..unknown].iter().any_ok(|&(low, high)| self.leq_past_cuts(low, high, misses))?)
     }
 
     fn leq_with_compact(&self, low: Game, high: Game, misses: &mut usize) -> Result<Option<bool>> {

@@ -8,21 +8,23 @@ use super::arena::{Arena, HEADER};
 use super::compact::Compacts;
 use super::comparisons::Comparisons;
 use super::cut::Cut;
+use super::gauge::{Gauge, Reading};
 use super::id::{GOLDEN_RATIO, Game};
 use super::{Infinitesimal, PerPlayer, Player, Thermograph};
 use crate::error::Result;
 use crate::limits::{Budget, Cache, Shards, hash_of, size};
 use crate::number::Number;
 
-// A record is five words and then its options, Left's first, each side in order of id.
-// Words 0 and 1 are the Left and Right cuts.
+// A record is seven words and then its options, Left's first, each side in order of id.
+// Words 0 and 1 are the Left and Right cuts, and the next two their gauges.
+const GAUGES: usize = 2;
 /// The negative once it is known. In an option list of a compact game, that game.
-const PARTNER: usize = 2;
+const PARTNER: usize = 4;
 /// The number of Left's options, or `COMPACT`, maybe `NUMBER`, and an index into the compact games.
-const SHAPE: usize = 3;
+const SHAPE: usize = 5;
 /// The number of Right's options. For a compact game, the address of its option list once that is
 /// made.
-const EXTENT: usize = 4;
+const EXTENT: usize = 6;
 
 const COMPACT: u32 = 1 << 31;
 const NUMBER: u32 = 1 << 30;
@@ -61,6 +63,12 @@ impl<'a> Node<'a> {
     #[inline(always)]
     pub fn cuts(self) -> PerPlayer<Cut> {
         PerPlayer::from_fn(|player| Cut(self.header[player as usize].load(Relaxed) as i32))
+    }
+
+    #[inline(always)]
+    pub fn reading(self) -> Reading {
+        let gauge = |player: Player| Gauge(self.header[GAUGES + player as usize].load(Relaxed));
+        Reading { cuts: self.cuts(), gauges: PerPlayer::from_fn(gauge) }
     }
 
     #[inline(always)]
@@ -186,12 +194,9 @@ impl Store {
 
     pub(super) fn push_compact(&self, index: usize, is_number: bool, cuts: PerPlayer<Cut>) -> Game {
         let shape = COMPACT | if is_number { NUMBER } else { 0 } | index as u32;
+        let reading = Reading { cuts, gauges: Gauge::of_compact(&self.compacts.parts[index]) };
         self.count_value();
-        Game(self.arena.push(
-            [cuts.0[0].0 as u32, cuts.0[1].0 as u32, 0, shape, 0],
-            0,
-            [].into_iter(),
-        ))
+        Game(self.arena.push(header(reading, [0, shape, 0]), 0, [].into_iter()))
     }
 
     #[inline]
@@ -255,7 +260,10 @@ impl Store {
                 let [left, right] = options.map(|side| side.len() as u32);
                 let (partner, extent) =
                     compact.map_or((0, right), |game| (game.0, right | COMPACT));
-                let header = [cuts.0[0].0 as u32, cuts.0[1].0 as u32, partner, left, extent];
+                let gauges = Gauge::of_options(cuts, |player| {
+                    options[player as usize].iter().map(|&option| self.node(option).reading())
+                });
+                let header = header(Reading { cuts, gauges }, [partner, left, extent]);
                 if compact.is_none() {
                     self.count_value();
                 }
@@ -269,6 +277,11 @@ impl Store {
     pub fn usage(&self) -> (usize, usize) {
         (self.count.load(Relaxed), 4 * self.arena.words() + self.interned.usage().1)
     }
+}
+
+fn header(Reading { cuts, gauges }: Reading, [partner, shape, extent]: [u32; 3]) -> [u32; HEADER] {
+    let ([left_cut, right_cut], [left, right]) = (cuts.0.map(|cut| cut.0 as u32), gauges.0);
+    [left_cut, right_cut, left.0, right.0, partner, shape, extent]
 }
 
 #[inline]
