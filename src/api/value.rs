@@ -1,7 +1,7 @@
 //! The values that pass between a host and its scripts.
 
 use std::fmt;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, OnceLock};
 
 use super::engine::Engine;
 use super::game::Game;
@@ -46,7 +46,11 @@ pub struct Value {
 
 /// Serves the values that belong to no engine. They hold no game, so nothing is ever stored in it
 /// but numbers.
-static NEUTRAL: LazyLock<Engine> = LazyLock::new(Engine::new);
+fn neutral() -> &'static Engine {
+    // A `LazyLock` would name the whole interpreter, and so compile it into the unit tests.
+    static NEUTRAL: OnceLock<Engine> = OnceLock::new();
+    NEUTRAL.get_or_init(Engine::new)
+}
 
 impl Value {
     /// The value `none`. See [`Value`] for an example.
@@ -58,7 +62,7 @@ impl Value {
     pub fn list<T: Into<Value>>(items: impl IntoIterator<Item = T>) -> Result<Value> {
         let items: Vec<Value> = items.into_iter().map(Into::into).collect();
         let home = items.iter().find_map(|item| item.home.clone());
-        let engine = home.as_ref().map_or(&*NEUTRAL, |home| &home.0);
+        let engine = home.as_ref().map_or(neutral(), |home| &home.0);
         Ok(Value {
             inner: Inner::list(
                 items
@@ -155,7 +159,7 @@ impl Value {
     pub(super) fn run<T>(&self, work: impl FnOnce(Context) -> Result<T>) -> Result<T> {
         match &self.home {
             Some((engine, globals)) => engine.run(|cx| work(Context { globals, ..cx })),
-            None => NEUTRAL.run(work),
+            None => neutral().run(work),
         }
     }
 

@@ -217,7 +217,7 @@ fn a_census_by_rank_agrees_with_one_that_values_each_board() {
         ("R = amazons".to_owned(), "1, 7"),
         ("R = konane".to_owned(), "2, 4"),
         ("R = domineering".to_owned(), "3, 4, cells: \"x.\""),
-        ("R = cram".to_owned(), "7, 1, cells: \"o.#\""),
+        ("R = cram".to_owned(), "11, 1, cells: \"#.\""),
         (declared(r##"left "x?" -> ".#"; right "o?." -> ".?#""##), "1, 6, cells: \"xo.#\""),
         (declared(r##"left "x?" -> ".#"; right "o?" -> "#.""##), "1, 7"),
         (declared(r#"left forced "xo" -> ".x"; left "x" -> "."; right "o" -> ".""#), "2, 4"),

@@ -43,7 +43,7 @@ pub const TOPICS: [(&str, &[Builtin]); 27] = [
     ("Random choice", random::ALL),
 ];
 
-// A static that named the built-ins would compile them all into the unit tests.
+// Not a `LazyLock`: whatever a static names is compiled into the unit tests too.
 pub fn all() -> &'static [&'static Builtin] {
     static ALL: OnceLock<Vec<&Builtin>> = OnceLock::new();
     ALL.get_or_init(|| TOPICS.iter().flat_map(|topic| topic.1).collect())

@@ -6,6 +6,8 @@
 use std::iter::zip;
 use std::sync::Arc;
 
+use hashbrown::HashSet;
+
 use super::images::Images;
 use super::layout::Layout;
 use super::ranked_moves::RankedMoves;
@@ -34,9 +36,12 @@ struct Halves {
 }
 
 impl BoardRanking {
-    /// For a sweep whose ranks fit 32 bits. `None` if it has too many placements.
+    /// For a sweep whose ranks fit 32 bits. `None` if it has too many placements, or if the rules
+    /// cannot tell two of its letters apart, so that many of its boards are one game.
     pub fn new(layout: &Arc<Layout>, images: &Images, placements: &[Placement]) -> Option<Self> {
         let (cells, letters) = (images.grid.letters().len(), images.letters.len());
+        let codes: HashSet<u8> = images.letters.iter().map(|&letter| layout.code(letter)).collect();
+        (codes.len() == letters).then_some(())?;
         let moves = RankedMoves::new(layout, &images.letters, cells, placements)?;
         let (mut images, middle) = (images.clone(), cells.div_ceil(2));
         let unit = letters.pow((cells - middle) as u32);
