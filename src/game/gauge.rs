@@ -68,9 +68,9 @@ impl Gauge {
 
     /// For a game G that is not compact, given its cuts and the readings of a player's options.
     ///
-    /// G - T is then no number, so no one need move in x. A move in G wins only if it keeps the
-    /// stop x, and then the opponent's gauge of that option decides. A move in T wins only if both
-    /// stops of G are x, and then the opponent's gauge of G decides.
+    /// By number translation and avoidance, no one need move in x. A move in G wins only if it
+    /// keeps the stop x, and then the opponent's gauge of that option decides. A move in T wins
+    /// only if both stops of G are x, and then the opponent's gauge of G decides.
     pub fn of_options<I: Iterator<Item = Reading>>(
         cuts: PerPlayer<Cut>,
         options: impl Fn(Player) -> I,
