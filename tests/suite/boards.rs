@@ -197,9 +197,11 @@ fn a_census_by_symmetry_agrees_with_one_that_values_each_board() {
         );
         let part = format!("shard({boards}, {}, 3)", random.u8(..3));
         answer(session, ruleset);
-        session.engine().set_limits(Limits::default().steps(300_000));
         for source in [boards, part] {
+            session.engine().set_limits(Limits::default().steps(300_000));
             if output(session, &format!("plain = census([R(b) for b in {source}])")).is_ok() {
+                // A shard may value its followers in the rest of the sweep too.
+                session.engine().set_limits(Limits::default().steps(3_000_000));
                 holds(session, &format!("text(census(R(b) for b in {source})) == text(plain)"));
                 compared += 1;
             }
