@@ -223,6 +223,43 @@ impl Regions {
     }
 }
 
+/// The hashes of the small patterns in a state. Some are lost if there are too many.
+pub struct Patterns {
+    hashes: [u16; Patterns::MOST],
+    count: usize,
+}
+
+impl Default for Patterns {
+    fn default() -> Self {
+        Patterns { hashes: [0; Patterns::MOST], count: 0 }
+    }
+}
+
+impl Patterns {
+    const MOST: usize = 256;
+
+    #[inline(always)]
+    pub fn extend(&mut self, patterns: impl Iterator<Item = u64>) {
+        let mut count = self.count;
+        for pattern in patterns {
+            let hash = pattern.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (u64::BITS - u16::BITS);
+            self.hashes[count % Patterns::MOST] = hash as u16;
+            count += 1;
+        }
+        self.count = count.min(Patterns::MOST);
+    }
+
+    #[inline(always)]
+    pub(super) fn clear(&mut self) {
+        self.count = 0;
+    }
+
+    #[inline(always)]
+    pub(super) fn all(&self) -> &[u16] {
+        &self.hashes[..self.count]
+    }
+}
+
 /// How full the two buffers were.
 #[derive(Clone, Copy, Default)]
 pub struct Mark {

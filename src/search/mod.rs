@@ -31,7 +31,7 @@ mod workers;
 mod workspace;
 
 pub use appraisal::{Appraisal, Appraiser};
-pub use buffers::Regions;
+pub use buffers::{Patterns, Regions};
 pub use kinds::{CompoundKind, Universe};
 pub use kos::KoGame;
 pub use model::{

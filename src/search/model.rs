@@ -10,7 +10,7 @@ use parking_lot::{Mutex, RwLock};
 use smallvec::SmallVec;
 
 use super::appraisal::Appraiser;
-use super::buffers::{self, Regions, are_equal, hash_words};
+use super::buffers::{self, Patterns, Regions, are_equal, hash_words};
 use super::kinds::{CompoundKind, Universe};
 use super::profile::{Algorithm, Profile, Properties};
 use super::sheet::{EntryVisitor, Sheet};
@@ -86,6 +86,9 @@ pub trait Rules: Send + Sync {
     fn mobility(&self, _state: &[u64]) -> PerPlayer<usize> {
         PerPlayer::default()
     }
+
+    /// Lists what is to be seen around each of its cells. It only orders the moves of a search.
+    fn patterns(&self, _state: &[u64], _out: &mut Patterns) {}
 
     /// Its value in normal play, where the profile says that there may be a formula.
     fn formula(&self, _engine: &Engine, _state: &[u64]) -> Result<Option<Game>> {

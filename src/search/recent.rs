@@ -105,8 +105,9 @@ impl RecentSums {
         }
     }
 
+    /// Only if it is at hand.
     #[inline(always)]
-    fn recall(&mut self, first: Game, second: Game) -> Option<Game> {
+    pub fn recall(&self, first: Game, second: Game) -> Option<Game> {
         match (first, second) {
             (Game::ZERO, other) | (other, Game::ZERO) => Some(other),
             _ => self.0.get(key_of(first, second)),

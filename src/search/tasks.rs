@@ -1,9 +1,10 @@
 //! How threads that search one tree keep out of each other's way.
 //!
-//! All help with the first move that any of them tries from a position, as it is the likeliest to
-//! be the only one needed. After that, a thread puts off a move that another is trying (Weill, "The
-//! ABDADA distributed minimax search algorithm", 1996). Once some move wins, the threads that are
-//! trying others drop them. The markers only guide the order of work, so a collision does no harm.
+//! All help with the first move that any of them tries from a position, or in a large search the
+//! first few, as those are likely to be all that is needed. After that, a thread puts off a move
+//! that another is trying (Weill, "The ABDADA distributed minimax search algorithm", 1996). Once
+//! some move wins, the threads that are trying others drop them. The markers only guide the order
+//! of work, so a collision does no harm.
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
@@ -15,6 +16,9 @@ use crate::limits::steps_spent;
 /// Threads tell each other only of searches that take this many steps, or usually do at their
 /// depth. Writing where another thread reads is slow.
 const STEPS_WORTH_SHARING: u64 = 8000;
+/// In a search of this many steps, or near the root, a move is large enough for all to share.
+const STEPS_OF_A_LARGE_SEARCH: u64 = 200_000;
+const DEPTHS_TAKEN_AS_LARGE: usize = 4;
 const SHARED_DEPTHS: usize = 64;
 const STEPS_BETWEEN_LOOKS: u64 = 2000;
 const MARKERS: usize = 1 << 14;
@@ -27,7 +31,7 @@ pub type Markers = [AtomicU32; MARKERS];
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Status {
     Free,
-    /// It is being tried before any of its siblings.
+    /// It is being tried early, and others should help with it.
     First,
     Taken,
     Won,
@@ -77,16 +81,20 @@ impl Worker<'_> {
             return moves.find_ok(|&next| wins(search, next));
         };
         let (start, usual) = (steps_spent(), team.usual_steps[depth].get());
-        let mut status = Status::First;
+        let mut failed = 0;
         let found = loop {
             if usual.max(steps_spent() - start) >= STEPS_WORTH_SHARING {
                 let moves: Vec<T> = moves.collect();
                 let tasks = moves.iter().map(|&next| Task::new(name(search, next))).collect();
-                let place = team.first_that(tasks, status, &mut |place| wins(search, moves[place]));
+                let is_large = usual >= STEPS_OF_A_LARGE_SEARCH || depth < DEPTHS_TAKEN_AS_LARGE;
+                let helped = if is_large { 2 + moves.len() / 8 } else { 1 };
+                let place = team.first_that(tasks, helped.saturating_sub(failed), &mut |place| {
+                    wins(search, moves[place])
+                });
                 break place?.map(|place| moves[place]);
             }
             match moves.next() {
-                Some(next) if !wins(search, next)? => status = Status::Taken,
+                Some(next) if !wins(search, next)? => failed += 1,
                 found => break found,
             }
         };
@@ -127,12 +135,12 @@ impl<'a> Team<'a> {
         self.markers[task.place as usize].store(task.name | status as u32, Relaxed);
     }
 
-    /// The place of a task that wins. `status` is what to mark the first that it tries.
+    /// The place of a task that wins. Others are asked to help with the first `helped` that it tries.
     #[inline(never)]
     fn first_that(
         &self,
         tasks: Vec<Task>,
-        mut status: Status,
+        mut helped: usize,
         wins: &mut dyn FnMut(usize) -> Result<bool>,
     ) -> Result<Option<usize>> {
         let mut untried: VecDeque<usize> = (0..tasks.len()).collect();
@@ -142,8 +150,9 @@ impl<'a> Team<'a> {
             let (turn, is_joined) = self.choose(considered.clone());
             let place = untried[turn];
             if is_joined {
-                status = Status::Taken;
+                helped = 0;
             }
+            let status = if helped > 0 { Status::First } else { Status::Taken };
             // A move that is said to have won is only checked, which nothing need cut short.
             if is_watching && self.status(tasks[place]) != Status::Won {
                 self.watched.borrow_mut().extend(considered);
@@ -161,12 +170,12 @@ impl<'a> Team<'a> {
                     is_watching = false;
                 }
             }
-            status = Status::Taken;
+            helped = helped.saturating_sub(1);
         }
         Ok(None)
     }
 
-    /// Which of some tasks to take up, and whether other threads are at work on any.
+    /// Which of some tasks to take up, and whether other threads have begun to share them out.
     fn choose(&self, tasks: impl Iterator<Item = Task>) -> (usize, bool) {
         let (mut free, mut is_joined) = (None, false);
         let mut first = None;
@@ -178,7 +187,7 @@ impl<'a> Team<'a> {
                 Status::Free => free = free.or(Some(turn)),
             }
         }
-        (first.or(free).unwrap_or(0), is_joined || first.is_some())
+        (first.or(free).unwrap_or(0), is_joined)
     }
 
     /// Fails if a watched task has won, and the search that listed it catches that.

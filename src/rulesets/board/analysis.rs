@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 use smallvec::SmallVec;
 
 use super::geometry::{Frame, anchors};
-use super::lanes::Lanes;
+use super::lanes::{Joins, Lanes};
 use super::probe::Probe;
 use super::shapes::{Shape, Shapes};
 use crate::error::Result;
@@ -151,7 +151,9 @@ impl<B: Bits> Analysis<B> {
         let Some(lanes) = self.lanes.as_ref().filter(|_| const { !B::IS_LONG }) else {
             return self.split_by_any_probes(possible, &mut visit);
         };
-        let ((all, [first, second]), steps) = (lanes.joined(possible), lanes.steps);
+        let (Joins { all, matched, joined: [first, second] }, steps) =
+            (lanes.joins(possible), lanes.steps);
+        let visit = |region: B| if region.meets(&matched) { visit(region) } else { Ok(()) };
         if steps == [1, 0] {
             return all.each_run(&first, visit);
         }

@@ -23,8 +23,39 @@ pub struct Lanes<B> {
     gains: [[[B; LANES]; CODES]; CELLS],
     arrivals: [[[B; LANES]; STEPS]; CELLS],
     pub steps: [usize; STEPS],
-    /// Whether no probe writes a letter, and each is two cells with code 1, as in Cram.
-    has_only_dominoes: bool,
+    /// For each step, where it may begin, if the probes are all [`are_pairs`].
+    pairs: Option<[B; STEPS]>,
+    has_two_letters: bool,
+}
+
+pub struct Joins<B> {
+    /// The cells that may take part.
+    pub all: B,
+    /// A region that has none of these has no move.
+    pub matched: B,
+    /// For each step, the cells that are joined to the cell so far back.
+    pub joined: [B; STEPS],
+}
+
+/// Whether neighbours are joined wherever there is a move near them, so that no letter need be
+/// followed. It is so if the shapes are pairs of the only letter, as in Cram, or pairs of the only
+/// two, in which either can take the other's place, as in Clobber.
+fn are_pairs<B: Bits>(probes: &[Probe<B>], codes: u8) -> bool {
+    let has_twin = |probe: &Probe<B>, tests: [(u32, u32); 2], gain| {
+        let is_twin =
+            |other: &&Probe<B>| other.anchors == probe.anchors && other.tests[..] == tests;
+        probes.iter().filter(is_twin).any(|twin| twin.gains.contains(&gain))
+    };
+    probes.iter().all(|probe| match (&probe.tests[..], codes) {
+        ([(_, 1), (_, 1)], 2) => true,
+        (&[(_, first), (step, second)], 3) if first * second == 2 => {
+            [(1, 2), (2, 1)].into_iter().all(|(near, far)| {
+                let tests = [(0, near), (step, far)];
+                has_twin(probe, tests, (step, near)) && has_twin(probe, tests, (0, far))
+            })
+        }
+        _ => false,
+    })
 }
 
 impl<B: Bits> Lanes<B> {
@@ -42,8 +73,9 @@ impl<B: Bits> Lanes<B> {
             && steps.len() <= STEPS
             && probes.iter().all(|probe| probe.tests.len() <= CELLS);
         let steps: [usize; STEPS] = array::from_fn(|index| steps.get(index).copied().unwrap_or(0));
-        let is_domino = |(probe, step): (&Probe<B>, usize)| {
-            probe.gains.is_empty() && probe.tests[..] == [(0, 1), (step as u32, 1)]
+        let starts = |step: usize| {
+            let own = probes.iter().filter(|probe| probe.tests[1].0 as usize == step);
+            own.fold(B::default(), |cells, probe| cells.or(&probe.anchors))
         };
         is_fit.then(|| {
             Box::new(Lanes {
@@ -69,27 +101,34 @@ impl<B: Bits> Lanes<B> {
                     steps.map(|wanted| mask(&|lane| step(lane) == wanted && wanted > 0))
                 }),
                 steps,
-                has_only_dominoes: probes.len() == STEPS && probes.iter().zip(steps).all(is_domino),
+                pairs: are_pairs(probes, codes).then(|| steps.map(starts)),
+                has_two_letters: codes == 3,
             })
         })
     }
 
-    /// The cells that take part, and for each step, those that are joined to the cell so far back.
     /// `possible` has every cell at place 0, and then those with each code.
     #[inline(always)]
-    pub fn joined(&self, possible: &[B]) -> (B, [B; STEPS]) {
-        if !self.has_only_dominoes {
-            return settle(
-                self,
-                array::from_fn(|code| possible.get(code).cloned().unwrap_or_default()),
-            );
-        }
-        let (free, [first, second]) = (&possible[1], self.steps);
+    pub fn joins(&self, possible: &[B]) -> Joins<B> {
+        let Some(starts) = &self.pairs else {
+            let possible = array::from_fn(|code| possible.get(code).cloned().unwrap_or_default());
+            let (all, joined) = settle(self, possible);
+            return Joins { matched: all.clone(), all, joined };
+        };
+        let (cells, ones, [first, second]) = (&possible[0], &possible[1], self.steps);
         let joined = [
-            free.and(&self.anchors[0]).up(first).and(free),
-            free.and(&self.anchors[1]).up(second).and(free),
+            cells.and(&starts[0]).up(first).and(cells),
+            cells.and(&starts[1]).up(second).and(cells),
         ];
-        (joined[0].or(&joined[0].down(first)).or(&joined[1]).or(&joined[1].down(second)), joined)
+        let all = joined[0].or(&joined[0].down(first)).or(&joined[1]).or(&joined[1].down(second));
+        let matched = if self.has_two_letters {
+            joined[0]
+                .and(&ones.xor(&ones.up(first)))
+                .or(&joined[1].and(&ones.xor(&ones.up(second))))
+        } else {
+            all.clone()
+        };
+        Joins { all, matched, joined }
     }
 }
 

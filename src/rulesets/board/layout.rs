@@ -8,13 +8,14 @@ use super::geometry::{Frame, Geometry};
 use super::mirror::{Codes, Mirrors};
 use super::shapes::Shapes;
 use super::symmetry::{Symmetries, Symmetry};
+use super::windows::Windows;
 use crate::error::{Result, TrySearch};
 use crate::grid::{Cell, Grid};
 use crate::limits::digest;
 use crate::rulesets::bits::Bits;
 use crate::rulesets::planes::{self, Planes};
 use crate::search::{
-    Engine, OwnHandle, Position, Profile, Properties, Regions, Rules, RulesHandle, State,
+    Engine, OwnHandle, Patterns, Position, Profile, Properties, Regions, Rules, RulesHandle, State,
 };
 
 /// How the boards of one ruleset go into one frame, in the order of words that [`planes::words`]
@@ -141,6 +142,7 @@ pub struct Packing<B, const K: usize> {
     layout: Arc<Layout>,
     pub geometry: Geometry<B>,
     symmetries: Symmetries<B>,
+    windows: Option<Windows>,
     game: OwnHandle,
     narrower: Option<Arc<Compiled>>,
 }
@@ -162,6 +164,7 @@ impl<B: Bits, const K: usize> Packing<B, K> {
             game,
             narrower,
             geometry: Geometry::new(frame),
+            windows: Windows::new(frame),
             symmetries: Symmetries::new(frame, &symmetries),
             layout: Arc::new(Layout {
                 name: name.to_owned(),
@@ -226,6 +229,13 @@ impl<B: Bits, const K: usize> Packing<B, K> {
         }
         let (representative, is_negated) = self.symmetries.representative(board);
         out.push_image(planes::words(board), planes::words(&representative), is_negated);
+    }
+
+    #[inline(always)]
+    pub fn patterns(&self, state: &[u64], out: &mut Patterns) {
+        if let Some(windows) = &self.windows {
+            windows.list(&planes::read::<B, K>(state), out);
+        }
     }
 
     pub fn describe(&self, state: &[u64]) -> Result<String> {

@@ -20,7 +20,9 @@ use crate::grid::Cell;
 use crate::limits::{Budget, Deep, sort_by, with_stack};
 use crate::rulesets::bits::Bits;
 use crate::rulesets::planes::{self, Planes, cells_with, present};
-use crate::search::{Engine, Options, Position, Profile, Properties, Regions, Rules, RulesHandle};
+use crate::search::{
+    Engine, Options, Patterns, Position, Profile, Properties, Regions, Rules, RulesHandle,
+};
 
 /// For boards whose longest line of cells is `reach`.
 pub fn compile<B: Bits>(
@@ -341,6 +343,10 @@ impl<B: Bits, const K: usize> Rules for Matcher<B, K> {
 
     fn size(&self, state: &[u64]) -> usize {
         present(&planes::read::<B, K>(state)).count()
+    }
+
+    fn patterns(&self, state: &[u64], out: &mut Patterns) {
+        self.packing.patterns(state, out)
     }
 
     fn mobility(&self, state: &[u64]) -> PerPlayer<usize> {

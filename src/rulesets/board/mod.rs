@@ -28,6 +28,7 @@ mod surface;
 mod sweep;
 mod symmetry;
 mod territory;
+mod windows;
 
 pub use game::{BoardGame, Moves};
 pub use geometry::Transform;

@@ -9,7 +9,7 @@ use crate::grid::{Cell, Grid, stone};
 use crate::limits::{Budget, digest_of_bytes};
 use crate::rulesets::bits::Bits;
 use crate::rulesets::planes::{self, Planes, present};
-use crate::search::{Engine, Options, Profile, Properties, Regions, Rules, RulesHandle};
+use crate::search::{Engine, Options, Patterns, Profile, Properties, Regions, Rules, RulesHandle};
 
 /// Whether every stone is joined to an empty point through stones of its colour.
 pub fn is_legal(grid: &Grid) -> bool {
@@ -159,6 +159,10 @@ impl<B: Bits> Rules for NoGo<B> {
 
     fn size(&self, state: &[u64]) -> usize {
         planes::count_common::<B>(state)
+    }
+
+    fn patterns(&self, state: &[u64], out: &mut Patterns) {
+        self.0.patterns(state, out)
     }
 
     fn mobility(&self, state: &[u64]) -> PerPlayer<usize> {

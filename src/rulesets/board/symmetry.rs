@@ -77,6 +77,8 @@ const fn word_masks(stride: usize) -> [[u64; 6]; 3] {
 pub struct Symmetries<B> {
     frame: Frame,
     masks: [Vec<B>; 3],
+    /// Every cell of the frame.
+    all: B,
     families: Vec<Family>,
     transposes: bool,
 }
@@ -103,7 +105,8 @@ impl<B: Bits> Symmetries<B> {
         let swaps: indexmap::IndexSet<_> =
             symmetries.iter().map(|symmetry| symmetry.swap).collect();
         let transposes = symmetries.iter().any(|symmetry| symmetry.transform.transposes());
-        Symmetries { frame, masks, families: swaps.into_iter().map(family).collect(), transposes }
+        let (all, families) = (cells_where(frame, |_, _| true), swaps.into_iter().map(family));
+        Symmetries { frame, masks, all, families: families.collect(), transposes }
     }
 
     /// The least image of a region, moved to the corner, and whether it is negated.
@@ -145,15 +148,19 @@ impl<B: Bits> Symmetries<B> {
             return (upright, false);
         }
         let mut best = (upright.clone(), 0);
-        let may_transpose = self.transposes && stride > 1 && height <= stride;
         let (mut image, mut first, mut sides) = (upright, 0, (height, width));
+        // An image that is wider than it is high is passed over, if another is not.
+        let may_transpose = self.transposes && stride > 1 && height <= width;
+        if may_transpose && height < width {
+            image = self.reflected::<K, STRIDE, DIAGONAL>(&image, 0);
+            (first, sides, best.0) = (4, (width, height), each_plane(|_| self.all.clone()));
+        }
         loop {
             self.consider::<K, STRIDE>(image.clone(), first, sides, &mut best);
             if first > 0 || !may_transpose {
                 break;
             }
-            (image, first, sides) =
-                (self.reflected::<K, STRIDE, DIAGONAL>(&image, 0), 4, (width, height));
+            (image, first) = (self.reflected::<K, STRIDE, DIAGONAL>(&image, 0), 4);
         }
         (best.0, best.1 != 0)
     }

@@ -231,7 +231,7 @@ impl<'a> AlphaBeta<'a> {
         // Near the root history is left out, so that threads and later slices make the same choice.
         if depth >= 3 {
             for child in &mut self.children[children.clone()] {
-                child.rank -= self.learnt.history.score(child.reached_by) / 2;
+                child.rank -= self.learnt.history.score(child.reached_by, depth) / 2;
             }
         }
         self.children[children.clone()].sort_unstable_by_key(|child| child.rank);
@@ -249,7 +249,7 @@ impl<'a> AlphaBeta<'a> {
             return Ok(false);
         };
         for index in children.start..winner + 1 {
-            self.learnt.history.learn(self.children[index].reached_by, index == winner);
+            self.learnt.history.learn(self.children[index].reached_by, depth, index == winner);
         }
         Ok(true)
     }

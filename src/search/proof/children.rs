@@ -1,12 +1,12 @@
-//! A search, and the options that it has before it: listing them, splitting them, and putting them
-//! in order.
+//! A search, and the options that it has before it: listing them, and splitting them.
 
 use std::ops::Range;
 
 use super::alpha_beta::Experience;
 use super::choice::Choice;
-use super::history::{HistoryHeuristic, MoveHash};
+use super::history::MoveHash;
 use super::nimbers::NimberSearch;
+use super::ordering::MoveOrdering;
 use super::transpositions::TranspositionTable;
 use crate::error::Result;
 use crate::game::{Game, Player, Store};
@@ -19,8 +19,6 @@ use crate::search::workspace::{Workspace, check_depth};
 
 /// How many of the regions before it a region may cancel with.
 const PAIRED: usize = 8;
-/// What one move or cell counts for, beside a score from the history.
-const UNIT: i32 = 300;
 /// So much of a line of play is noted when a search is cut short.
 const UNFINISHED_DEPTHS: usize = 8;
 
@@ -35,7 +33,7 @@ pub struct ProofSearch<'a> {
     pub(super) children: Vec<Child>,
     pub(super) depth: usize,
     pub(super) sums: RecentSums,
-    pub(super) history: HistoryHeuristic,
+    pub(super) ordering: MoveOrdering,
     pub(super) nodes: u64,
     /// The steps spent on regions that had not often been searched.
     pub(super) fresh_steps: u64,
@@ -91,7 +89,7 @@ impl<'a> ProofSearch<'a> {
             children: Vec::new(),
             depth: 0,
             sums: RecentSums::default(),
-            history: HistoryHeuristic::default(),
+            ordering: MoveOrdering::default(),
             nodes: 0,
             fresh_steps: 0,
             allowance: 0,
@@ -230,37 +228,6 @@ impl<'a> ProofSearch<'a> {
         }
 
         (child.known, child.open, child.is_split) = (known, first..end, true);
-        Ok(())
-    }
-
-    /// Sorts options so that those come first which leave the opponent few moves and the mover
-    /// many, which leave small regions, and which have won elsewhere.
-    pub(super) fn rank(
-        &mut self,
-        region: &Region,
-        options: Range<usize>,
-        mover: Player,
-    ) -> Result<()> {
-        let work = &self.work;
-        for child in &mut self.children[options.clone()] {
-            let sizes =
-                work.regions.list[child.open.clone()].iter().map(|region| work.size(region));
-            let mut cost = sizes.max().unwrap_or(0) as i32;
-            if let Successor::State(state, value) = child.successor {
-                let state = work.options.state(state);
-                child.reached_by = MoveHash::of(work.in_place(region), state, mover);
-                let mobility = work.rules(child.rules).mobility(state);
-                cost += 2 * mobility[mover.opponent()] as i32 - mobility[mover] as i32;
-                if value != Game::ZERO {
-                    let gain =
-                        self.store.stop(value, mover.opponent())?.to_f64() * mover.sign() as f64;
-                    cost = cost.saturating_sub((3.0 * gain) as i32);
-                }
-            }
-            child.rank =
-                UNIT.saturating_mul(cost).saturating_sub(self.history.score(child.reached_by));
-        }
-        self.children[options].sort_unstable_by_key(|child| child.rank);
         Ok(())
     }
 }

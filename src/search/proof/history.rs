@@ -1,14 +1,31 @@
-//! The history heuristic (Schaeffer, 1989): a move that has won elsewhere is tried early.
+//! What a search remembers of the moves that it has tried, to put later ones in order.
 
 use crate::game::Player;
 use crate::search::buffers::hash_words;
 
 const MOVES: usize = 1 << 12;
 const BEST_SCORE: i16 = 1024;
+/// Deeper than this, nothing is kept by depth.
+const DEPTHS: usize = 32;
 
 /// By the hash of a move, a running average of how often it has won where it was tried.
 #[derive(Default)]
-pub struct HistoryHeuristic(Option<Box<[i16; MOVES]>>);
+struct Scores(Option<Box<[i16; MOVES]>>);
+
+impl Scores {
+    #[inline(always)]
+    fn get(&self, MoveHash(hash): MoveHash) -> i32 {
+        self.0.as_ref().map_or(0, |scores| scores[usize::from(hash) % MOVES].into())
+    }
+
+    /// The average is over about the last `memory` tries.
+    #[inline(always)]
+    fn learn(&mut self, MoveHash(hash): MoveHash, has_won: bool, memory: i16) {
+        // Most searches end before they have learnt anything.
+        let score = &mut self.0.get_or_insert_with(bytemuck::zeroed_box)[usize::from(hash) % MOVES];
+        *score += (if has_won { BEST_SCORE } else { -BEST_SCORE } - *score) / memory;
+    }
+}
 
 #[derive(Clone, Copy, Default)]
 pub struct MoveHash(u16);
@@ -23,16 +40,49 @@ impl MoveHash {
     }
 }
 
+/// The history heuristic (Schaeffer, 1989): a move that has won elsewhere is tried early. One that
+/// has won at the same depth counts again, as the same reply to two moves leads to transpositions.
+#[derive(Default)]
+pub struct HistoryHeuristic {
+    anywhere: Scores,
+    by_depth: [Scores; DEPTHS],
+    lessons: usize,
+}
+
 impl HistoryHeuristic {
     #[inline(always)]
-    pub fn score(&self, MoveHash(hash): MoveHash) -> i32 {
-        self.0.as_ref().map_or(0, |scores| scores[usize::from(hash) % MOVES].into())
+    pub fn score(&self, hash: MoveHash, depth: usize) -> i32 {
+        let here = self.by_depth.get(depth).map_or(0, |scores| scores.get(hash));
+        self.anywhere.get(hash) + here * 3 / 2
     }
 
     #[inline(always)]
-    pub fn learn(&mut self, MoveHash(hash): MoveHash, has_won: bool) {
-        // Most searches end before they have learnt anything.
-        let score = &mut self.0.get_or_insert_with(bytemuck::zeroed_box)[usize::from(hash) % MOVES];
-        *score += (if has_won { BEST_SCORE } else { -BEST_SCORE } - *score) >> 4;
+    pub fn learn(&mut self, hash: MoveHash, depth: usize, has_won: bool) {
+        self.anywhere.learn(hash, has_won, 16);
+        self.lessons += 1;
+        // A short search would not repay a table for each depth.
+        if self.lessons > MOVES / 4 && depth < DEPTHS {
+            self.by_depth[depth].learn(hash, has_won, 6);
+        }
+    }
+}
+
+/// By depth, the name of the move that was being tried when a search was last cut short. Trying it
+/// first again keeps the work that was done below it, however the order has changed since.
+#[derive(Default)]
+pub struct UnfinishedLine([u64; DEPTHS]);
+
+impl UnfinishedLine {
+    #[cold]
+    pub fn note(&mut self, depth: usize, name: u64) {
+        if let Some(noted) = self.0.get_mut(depth) {
+            *noted = name;
+        }
+    }
+
+    /// The name at a depth, which is given only once.
+    #[inline(always)]
+    pub fn take(&mut self, depth: usize) -> Option<u64> {
+        self.0.get_mut(depth).map(std::mem::take).filter(|&name| name != 0)
     }
 }

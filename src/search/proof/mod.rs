@@ -11,6 +11,8 @@ mod children;
 mod choice;
 mod history;
 mod nimbers;
+mod ordering;
+mod patterns;
 mod transpositions;
 mod values;
 mod winner;

@@ -7,7 +7,7 @@
 
 use std::ops::Range;
 
-use super::history::{HistoryHeuristic, MoveHash};
+use super::history::{HistoryHeuristic, MoveHash, UnfinishedLine};
 use crate::error::{Result, TrySearch};
 use crate::game::Player;
 use crate::limits::with_stack;
@@ -85,6 +85,7 @@ pub struct NimberSearch<'a> {
     tables: Vec<Reader<1>>,
     candidates: Vec<Candidate>,
     history: HistoryHeuristic,
+    unfinished: UnfinishedLine,
     depth: usize,
     nodes: u64,
     pub fresh_steps: u64,
@@ -104,6 +105,7 @@ impl<'a> NimberSearch<'a> {
             tables: Vec::new(),
             candidates: Vec::new(),
             history: HistoryHeuristic::default(),
+            unfinished: UnfinishedLine::default(),
             depth: 0,
             nodes: 0,
             fresh_steps: 0,
@@ -309,8 +311,8 @@ impl<'a> NimberSearch<'a> {
             }
             let largest = &work.regions.list[candidate.open.start];
             let moves = work.rules(largest.rules).mobility(work.in_place(largest))[Player::Left];
-            candidate.rank =
-                UNIT * (2 * size + moves) as i32 - self.history.score(candidate.reached_by);
+            candidate.rank = UNIT * (2 * size + moves) as i32
+                - self.history.score(candidate.reached_by, self.depth);
         }
         self.candidates[candidates].sort_unstable_by_key(|candidate| candidate.rank);
     }
@@ -322,9 +324,16 @@ impl<'a> NimberSearch<'a> {
             let words = regions.flat_map(|region| search.work.representative(region));
             hash_words(words.copied().chain([(wanted ^ star) as u64]))
         };
+        if let Some(noted) = self.unfinished.take(self.depth)
+            && let Some(place) = candidates.clone().find(|&index| name(self, index) == noted)
+        {
+            self.candidates[candidates.start..=place].rotate_right(1);
+        }
         let has_it = |search: &mut Self, index: usize| {
-            let has_it = search.candidate_is(index, wanted)?;
-            search.history.learn(search.candidates[index].reached_by, has_it);
+            let has_it = search
+                .candidate_is(index, wanted)
+                .inspect_err(|_| search.unfinished.note(search.depth, name(search, index)))?;
+            search.history.learn(search.candidates[index].reached_by, search.depth, has_it);
             Ok(has_it)
         };
         let (worker, depth) = (self.worker, self.depth);

@@ -108,7 +108,7 @@ impl ProofSearch<'_> {
         for player in Player::BOTH {
             let options = self.list_options(region, player)?;
             options.clone().try_for_each(|index| self.split(index))?;
-            self.rank(region, options.clone(), player)?;
+            self.rank(region, options.clone(), Game::ZERO, player)?;
             for index in options {
                 match &self.children[index] {
                     child if child.open.is_empty() => valued[player].push(child.known),

@@ -6,6 +6,7 @@ use super::alpha_beta::AlphaBeta;
 use super::children::{Child, ProofSearch};
 use super::choice::Choice;
 use super::nimbers::NimberSearch;
+use super::patterns::Lesson;
 use super::transpositions::{Question, Recalled};
 use crate::error::{Result, TrySearch};
 use crate::game::{Game, Player};
@@ -173,12 +174,11 @@ impl ProofSearch<'_> {
             self.work.leave(region, turn);
         }
         let wins = wins.inspect_err(|_| self.note_unfinished(region))?;
-        self.transpositions[rules].record(
-            store,
-            question(&self.work, region, threshold, mover),
-            wins,
-            self.nodes - before,
-        )?;
+        let (work, nodes) = (&self.work, self.nodes - before);
+        let lesson = Lesson { state: work.in_place(region), threshold, mover, wins };
+        self.ordering.learn(work.rules(region.rules), lesson, nodes, self.nodes);
+        let question = question(work, region, threshold, mover);
+        self.transpositions[rules].record(store, question, wins, nodes)?;
         Ok(wins)
     }
 
@@ -314,14 +314,24 @@ impl ProofSearch<'_> {
             return options
                 .any_ok(|index| Ok(!self.child_beats(index, threshold, mover.opponent())?));
         }
-        self.rank(region, options.clone(), mover)?;
+        self.rank(region, options.clone(), threshold, mover)?;
+        if let Some(name) = self.ordering.unfinished.take(self.depth)
+            && let Some(place) =
+                options.clone().find(|&index| self.name(index, threshold, mover) == name)
+        {
+            self.children[options.start..=place].rotate_right(1);
+        }
         let Some(winner) =
             self.first_win(options.clone().map(|index| (index, mover)), threshold)?
         else {
             return Ok(false);
         };
         for index in options.start..winner + 1 {
-            self.history.learn(self.children[index].reached_by, index == winner);
+            self.ordering.history.learn(
+                self.children[index].reached_by,
+                self.depth,
+                index == winner,
+            );
         }
         Ok(true)
     }
@@ -333,18 +343,25 @@ impl ProofSearch<'_> {
         moves: impl Iterator<Item = (usize, Player)>,
         threshold: Game,
     ) -> Result<Option<usize>> {
-        let name = |search: &Self, (index, mover): (usize, Player)| {
-            let (work, child) = (&search.work, &search.children[index]);
-            let state = match (child.successor, work.regions.list[child.open.clone()].first()) {
-                (Successor::State(state, _), _) => work.options.state(state),
-                (_, region) => region.map_or(&[][..], |region| work.representative(region)),
-            };
-            task_hash(state, threshold, mover)
-        };
+        let name = |search: &Self, (index, mover)| search.name(index, threshold, mover);
         let wins = |search: &mut Self, (index, mover): (usize, Player)| {
-            Ok(!search.child_beats(index, threshold, mover.opponent())?)
+            let loses = search.child_beats(index, threshold, mover.opponent());
+            if loses.is_err() {
+                search.ordering.unfinished.note(search.depth, name(search, (index, mover)));
+            }
+            Ok(!loses?)
         };
         let (worker, depth) = (self.worker, self.depth);
         Ok(worker.first_that((self, depth), moves, name, wins)?.map(|(index, _)| index))
+    }
+
+    /// The hash of a move to a child, which is the same in every thread and slice.
+    fn name(&self, index: usize, threshold: Game, mover: Player) -> u64 {
+        let (work, child) = (&self.work, &self.children[index]);
+        let state = match (child.successor, work.regions.list[child.open.clone()].first()) {
+            (Successor::State(state, _), _) => work.options.state(state),
+            (_, region) => region.map_or(&[][..], |region| work.representative(region)),
+        };
+        task_hash(state, threshold, mover)
     }
 }

@@ -1,0 +1,79 @@
+//! The order in which a search that splits positions tries their options.
+
+use std::ops::Range;
+
+use super::children::ProofSearch;
+use super::history::{HistoryHeuristic, MoveHash, UnfinishedLine};
+use super::patterns::{Lesson, PatternWeights};
+use crate::error::Result;
+use crate::game::{Game, Player};
+use crate::search::buffers::{Region, Successor};
+use crate::search::model::Rules;
+
+/// What each of these adds to an option's rank, beside a score from the history.
+const FOR_A_CELL: f32 = 400.0;
+const FOR_A_REPLY: f32 = 800.0;
+const FOR_AN_OWN_MOVE: f32 = -400.0;
+const FOR_A_POINT_GAINED: f32 = -1200.0;
+const FOR_THE_LOG_ODDS_OF_LOSING: f32 = 1200.0;
+
+/// The patterns learn only from searches of this many nodes, and not in a search's first nodes, as
+/// their weights are slow to set up.
+const NODES_FOR_A_LESSON: u64 = 8;
+const NODES_BEFORE_LESSONS: u64 = 2000;
+
+/// What one thread has learnt of good moves.
+#[derive(Default)]
+pub struct MoveOrdering {
+    pub history: HistoryHeuristic,
+    weights: PatternWeights,
+    pub unfinished: UnfinishedLine,
+}
+
+impl MoveOrdering {
+    /// From a search of `nodes` nodes, out of `total` so far.
+    #[inline(always)]
+    pub fn learn(&mut self, rules: &dyn Rules, lesson: Lesson, nodes: u64, total: u64) {
+        if nodes >= NODES_FOR_A_LESSON && total >= NODES_BEFORE_LESSONS {
+            self.weights.learn(rules, lesson);
+        }
+    }
+}
+
+impl ProofSearch<'_> {
+    /// Sorts options so that those come first which leave the opponent few moves and the mover
+    /// many, which leave small regions, which have won elsewhere, and which look like wins.
+    pub(super) fn rank(
+        &mut self,
+        region: &Region,
+        options: Range<usize>,
+        threshold: Game,
+        mover: Player,
+    ) -> Result<()> {
+        let (work, next) = (&self.work, mover.opponent());
+        let MoveOrdering { history, weights, .. } = &mut self.ordering;
+        for child in &mut self.children[options.clone()] {
+            let rest = self.sums.recall(threshold, self.store.negative(child.known)?);
+            let mut odds = rest.map_or(0.0, |rest| weights.of_threshold(rest, next));
+            let mut largest = 0;
+            for part in &work.regions.list[child.open.clone()] {
+                largest = largest.max(work.size(part));
+                odds += weights.of_region(work.rules(part.rules), work.in_place(part), next);
+            }
+            let mut cost = FOR_A_CELL * largest as f32 + FOR_THE_LOG_ODDS_OF_LOSING * odds;
+            if let Successor::State(state, value) = child.successor {
+                let state = work.options.state(state);
+                child.reached_by = MoveHash::of(work.in_place(region), state, mover);
+                let moves = work.rules(child.rules).mobility(state);
+                cost += FOR_A_REPLY * moves[next] as f32 + FOR_AN_OWN_MOVE * moves[mover] as f32;
+                if value != Game::ZERO {
+                    let gain = self.store.stop(value, next)?.to_f64() * mover.sign() as f64;
+                    cost += FOR_A_POINT_GAINED * gain as f32;
+                }
+            }
+            child.rank = (cost as i32).saturating_sub(history.score(child.reached_by, self.depth));
+        }
+        self.children[options].sort_unstable_by_key(|child| child.rank);
+        Ok(())
+    }
+}
