@@ -5,9 +5,6 @@ use crate::error::Result;
 use crate::game::{Game, Store};
 use crate::limits::within;
 
-/// Tuned on long rows of Clobber, where a lower limit puts off sums that are needed anyway.
-const STEPS_FOR_A_QUICK_SUM: u64 = 1_000_000;
-
 /// Values by keys of one or two words, few enough to stay near the processor. It grows as it is
 /// used.
 #[derive(Default)]
@@ -81,17 +78,18 @@ impl RecentSums {
         self.recall(first, second).map_or_else(|| self.work_out(store, first, second), Ok)
     }
 
-    /// `None` if it would take long. The sum of two large canonical forms can be far beyond reach
-    /// when their comparison is not.
+    /// `None` if it would take more than `steps`. The sum of two large canonical forms can be far
+    /// beyond reach when their comparison is not.
     #[inline(always)]
     pub fn add_if_quick(
         &mut self,
         store: &Store,
         first: Game,
         second: Game,
+        steps: u64,
     ) -> Result<Option<Game>> {
         match self.recall(first, second) {
-            None => within(STEPS_FOR_A_QUICK_SUM, || self.work_out(store, first, second)),
+            None => within(steps, || self.work_out(store, first, second)),
             sum => Ok(sum),
         }
     }

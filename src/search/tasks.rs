@@ -135,7 +135,7 @@ impl<'a> Team<'a> {
         self.markers[task.place as usize].store(task.name | status as u32, Relaxed);
     }
 
-    /// The place of a task that wins. Others are asked to help with the first `helped` that it tries.
+    /// The place of a task that wins. It asks others to help with the first `helped` that it tries.
     #[inline(never)]
     fn first_that(
         &self,

@@ -19,6 +19,10 @@ use crate::search::workspace::{Workspace, check_depth};
 
 /// How many of the regions before it a region may cancel with.
 const PAIRED: usize = 8;
+/// A sum that may not be needed gets this share of a slice, within these bounds. They are tuned on
+/// long rows of Clobber, where less puts off sums that are needed anyway.
+const QUICK_SUM_SHARE: u64 = 16;
+const STEPS_FOR_A_QUICK_SUM: (u64, u64) = (2000, 1_000_000);
 /// So much of a line of play is noted when a search is cut short.
 const UNFINISHED_DEPTHS: usize = 8;
 
@@ -200,8 +204,18 @@ impl<'a> ProofSearch<'a> {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn steps_for_a_quick_sum(&self) -> u64 {
+        let (least, most) = STEPS_FOR_A_QUICK_SUM;
+        match self.allowance {
+            0 => most,
+            steps => (steps / QUICK_SUM_SHARE).clamp(least, most),
+        }
+    }
+
     /// The second half: it takes out the regions whose values are known, and those that cancel.
     pub(super) fn reduce(&mut self, index: usize) -> Result<()> {
+        let steps = self.steps_for_a_quick_sum();
         let (child, work) = (&mut self.children[index], &mut self.work);
         let (mut known, first, mut end) = (child.known, child.open.start, child.open.start);
         for place in child.open.clone() {
@@ -210,7 +224,7 @@ impl<'a> ProofSearch<'a> {
             let value = work.known_value(region)?;
             if let Some(value) = value
                 && let value = self.store.negative_if(value, region.is_subtracted)?
-                && let Some(sum) = self.sums.add_if_quick(self.store, known, value)?
+                && let Some(sum) = self.sums.add_if_quick(self.store, known, value, steps)?
             {
                 known = sum;
             } else if let Some(other) =

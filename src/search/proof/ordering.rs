@@ -13,14 +13,14 @@ use crate::search::model::Rules;
 /// What each of these adds to an option's rank, beside a score from the history.
 const FOR_A_CELL: f32 = 400.0;
 const FOR_A_REPLY: f32 = 800.0;
-const FOR_AN_OWN_MOVE: f32 = -400.0;
+const FOR_AN_OWN_MOVE: f32 = -500.0;
 const FOR_A_POINT_GAINED: f32 = -1200.0;
 const FOR_THE_LOG_ODDS_OF_LOSING: f32 = 1200.0;
 
 /// The patterns learn only from searches of this many nodes, and not in a search's first nodes, as
 /// their weights are slow to set up.
 const NODES_FOR_A_LESSON: u64 = 8;
-const NODES_BEFORE_LESSONS: u64 = 2000;
+const NODES_BEFORE_LESSONS: u64 = 15_000;
 
 /// What one thread has learnt of good moves.
 #[derive(Default)]
@@ -53,14 +53,17 @@ impl ProofSearch<'_> {
         let (work, next) = (&self.work, mover.opponent());
         let MoveOrdering { history, weights, .. } = &mut self.ordering;
         for child in &mut self.children[options.clone()] {
-            let rest = self.sums.recall(threshold, self.store.negative(child.known)?);
-            let mut odds = rest.map_or(0.0, |rest| weights.of_threshold(rest, next));
-            let mut largest = 0;
-            for part in &work.regions.list[child.open.clone()] {
-                largest = largest.max(work.size(part));
-                odds += weights.of_region(work.rules(part.rules), work.in_place(part), next);
+            let parts = &work.regions.list[child.open.clone()];
+            let largest = parts.iter().map(|part| work.size(part)).max().unwrap_or(0);
+            let mut cost = FOR_A_CELL * largest as f32;
+            if weights.is_fitted() {
+                let rest = self.sums.recall(threshold, self.store.negative(child.known)?);
+                let mut odds = rest.map_or(0.0, |rest| weights.of_threshold(rest, next));
+                for part in parts {
+                    odds += weights.of_region(work.rules(part.rules), work.in_place(part), next);
+                }
+                cost += FOR_THE_LOG_ODDS_OF_LOSING * odds;
             }
-            let mut cost = FOR_A_CELL * largest as f32 + FOR_THE_LOG_ODDS_OF_LOSING * odds;
             if let Successor::State(state, value) = child.successor {
                 let state = work.options.state(state);
                 child.reached_by = MoveHash::of(work.in_place(region), state, mover);

@@ -24,6 +24,11 @@ pub struct PatternWeights {
 }
 
 impl PatternWeights {
+    #[inline(always)]
+    pub fn is_fitted(&self) -> bool {
+        self.weights.is_some()
+    }
+
     /// What a region adds to the logarithm of the odds that `mover` wins.
     #[inline(always)]
     pub fn of_region(&mut self, rules: &dyn Rules, state: &[u64], mover: Player) -> f32 {

@@ -288,8 +288,9 @@ impl ProofSearch<'_> {
         match &self.work.regions.list[open.clone()] {
             [] => self.store.beats(*known, threshold, mover).map(Recalled::Wins),
             [region] if !region.is_subtracted => {
-                let less = self.store.negative(*known)?;
-                let Some(threshold) = self.sums.add_if_quick(self.store, threshold, less)? else {
+                let (less, steps) = (self.store.negative(*known)?, self.steps_for_a_quick_sum());
+                let Some(threshold) = self.sums.add_if_quick(self.store, threshold, less, steps)?
+                else {
                     return Ok(Recalled::Unknown { searches: 0 });
                 };
                 if *has_open_value && let Some(value) = self.work.known_value(region)? {
