@@ -255,7 +255,7 @@ impl Patterns {
     }
 
     #[inline(always)]
-    pub(super) fn all(&self) -> &[u16] {
+    pub fn all(&self) -> &[u16] {
         &self.hashes[..self.count]
     }
 }

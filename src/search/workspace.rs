@@ -3,7 +3,7 @@
 
 use hashbrown::{HashMap, HashSet};
 
-use super::buffers::{Mark, Region, Regions, Successor, are_equal};
+use super::buffers::{Mark, Patterns, Region, Regions, Successor, are_equal};
 use super::model::{Engine, Options, Position, Rules, RulesHandle, State};
 use super::position::cycle_error;
 use super::profile::{Algorithm, Formula, Profile};
@@ -142,6 +142,13 @@ impl<'a> Workspace<'a> {
     pub fn size(&self, region: &Region) -> usize {
         self.rules(region.rules).size(self.in_place(region))
     }
+
+    #[inline(always)]
+    pub fn list_patterns(&self, region: &Region, patterns: &mut Patterns) {
+        patterns.clear();
+        self.rules(region.rules).patterns(self.in_place(region), patterns);
+    }
+
     /// Drops a line of play that was cut short.
     #[inline]
     pub fn clear(&mut self) {

@@ -50,3 +50,26 @@ impl Windows {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn patterns(board: [u64; 2]) -> Vec<u16> {
+        let windows = Windows::new(Frame { rows: 8, stride: 8, is_transposed: false }).unwrap();
+        let mut patterns = Patterns::default();
+        windows.list(&board, &mut patterns);
+        patterns.all().to_vec()
+    }
+
+    #[test]
+    fn a_window_shows_the_same_anywhere_and_does_not_wrap() {
+        let shape = [0x01_03, 0x02_00];
+        assert_eq!(patterns(shape).len(), 4);
+        for distance in [6, 27, 48, 54] {
+            assert_eq!(patterns(shape.map(|plane| plane << distance)), patterns(shape));
+        }
+        assert_ne!(patterns([shape[1], shape[0]]), patterns(shape));
+        assert_eq!(patterns([1 | 1 << 7 | 1 << 56 | 1 << 63, 0]), patterns([1, 0]).repeat(4));
+    }
+}

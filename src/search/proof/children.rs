@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use super::alpha_beta::Experience;
 use super::choice::Choice;
-use super::history::MoveHash;
+use super::history::{HistoryHeuristic, MoveHash, UnfinishedLine};
 use super::nimbers::NimberSearch;
-use super::ordering::MoveOrdering;
+use super::patterns::PatternWeights;
 use super::transpositions::TranspositionTable;
 use crate::error::Result;
 use crate::game::{Game, Player, Store};
 use crate::limits::with_stack;
-use crate::search::buffers::{Region, Successor};
+use crate::search::buffers::{Patterns, Region, Successor};
 use crate::search::model::{Engine, RulesHandle, State};
 use crate::search::recent::RecentSums;
 use crate::search::tasks::Worker;
@@ -37,7 +37,11 @@ pub struct ProofSearch<'a> {
     pub(super) children: Vec<Child>,
     pub(super) depth: usize,
     pub(super) sums: RecentSums,
-    pub(super) ordering: MoveOrdering,
+    pub(super) history: HistoryHeuristic,
+    pub(super) line: UnfinishedLine,
+    pub(super) weights: Option<PatternWeights>,
+    /// Those of the latest region.
+    pub(super) patterns: Patterns,
     pub(super) nodes: u64,
     /// The steps spent on regions that had not often been searched.
     pub(super) fresh_steps: u64,
@@ -93,7 +97,10 @@ impl<'a> ProofSearch<'a> {
             children: Vec::new(),
             depth: 0,
             sums: RecentSums::default(),
-            ordering: MoveOrdering::default(),
+            history: HistoryHeuristic::default(),
+            line: UnfinishedLine::default(),
+            weights: None,
+            patterns: Patterns::default(),
             nodes: 0,
             fresh_steps: 0,
             allowance: 0,

@@ -85,7 +85,7 @@ pub struct NimberSearch<'a> {
     tables: Vec<Reader<1>>,
     candidates: Vec<Candidate>,
     history: HistoryHeuristic,
-    unfinished: UnfinishedLine,
+    line: UnfinishedLine,
     depth: usize,
     nodes: u64,
     pub fresh_steps: u64,
@@ -105,7 +105,7 @@ impl<'a> NimberSearch<'a> {
             tables: Vec::new(),
             candidates: Vec::new(),
             history: HistoryHeuristic::default(),
-            unfinished: UnfinishedLine::default(),
+            line: UnfinishedLine::default(),
             depth: 0,
             nodes: 0,
             fresh_steps: 0,
@@ -324,7 +324,7 @@ impl<'a> NimberSearch<'a> {
             let words = regions.flat_map(|region| search.work.representative(region));
             hash_words(words.copied().chain([(wanted ^ star) as u64]))
         };
-        if let Some(noted) = self.unfinished.take(self.depth)
+        if let Some(noted) = self.line.take(self.depth)
             && let Some(place) = candidates.clone().find(|&index| name(self, index) == noted)
         {
             self.candidates[candidates.start..=place].rotate_right(1);
@@ -332,7 +332,7 @@ impl<'a> NimberSearch<'a> {
         let has_it = |search: &mut Self, index: usize| {
             let has_it = search
                 .candidate_is(index, wanted)
-                .inspect_err(|_| search.unfinished.note(search.depth, name(search, index)))?;
+                .inspect_err(|_| search.line.note(search.depth, name(search, index)))?;
             search.history.learn(search.candidates[index].reached_by, search.depth, has_it);
             Ok(has_it)
         };

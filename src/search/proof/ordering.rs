@@ -3,12 +3,10 @@
 use std::ops::Range;
 
 use super::children::ProofSearch;
-use super::history::{HistoryHeuristic, MoveHash, UnfinishedLine};
-use super::patterns::{Lesson, PatternWeights};
+use super::history::MoveHash;
 use crate::error::Result;
 use crate::game::{Game, Player};
 use crate::search::buffers::{Region, Successor};
-use crate::search::model::Rules;
 
 /// What each of these adds to an option's rank, beside a score from the history.
 const FOR_A_CELL: f32 = 400.0;
@@ -17,28 +15,10 @@ const FOR_AN_OWN_MOVE: f32 = -500.0;
 const FOR_A_POINT_GAINED: f32 = -1200.0;
 const FOR_THE_LOG_ODDS_OF_LOSING: f32 = 1200.0;
 
-/// The patterns learn only from searches of this many nodes, and not in a search's first nodes, as
-/// their weights are slow to set up.
+/// Patterns are learnt only from answers that took this many nodes, and not in a search's first
+/// nodes, as a short one would not repay their table.
 const NODES_FOR_A_LESSON: u64 = 8;
 const NODES_BEFORE_LESSONS: u64 = 15_000;
-
-/// What one thread has learnt of good moves.
-#[derive(Default)]
-pub struct MoveOrdering {
-    pub history: HistoryHeuristic,
-    weights: PatternWeights,
-    pub unfinished: UnfinishedLine,
-}
-
-impl MoveOrdering {
-    /// From a search of `nodes` nodes, out of `total` so far.
-    #[inline(always)]
-    pub fn learn(&mut self, rules: &dyn Rules, lesson: Lesson, nodes: u64, total: u64) {
-        if nodes >= NODES_FOR_A_LESSON && total >= NODES_BEFORE_LESSONS {
-            self.weights.learn(rules, lesson);
-        }
-    }
-}
 
 impl ProofSearch<'_> {
     /// Sorts options so that those come first which leave the opponent few moves and the mover
@@ -51,16 +31,16 @@ impl ProofSearch<'_> {
         mover: Player,
     ) -> Result<()> {
         let (work, next) = (&self.work, mover.opponent());
-        let MoveOrdering { history, weights, .. } = &mut self.ordering;
         for child in &mut self.children[options.clone()] {
             let parts = &work.regions.list[child.open.clone()];
             let largest = parts.iter().map(|part| work.size(part)).max().unwrap_or(0);
             let mut cost = FOR_A_CELL * largest as f32;
-            if weights.is_fitted() {
+            if let Some(weights) = &self.weights {
                 let rest = self.sums.recall(threshold, self.store.negative(child.known)?);
                 let mut odds = rest.map_or(0.0, |rest| weights.of_threshold(rest, next));
                 for part in parts {
-                    odds += weights.of_region(work.rules(part.rules), work.in_place(part), next);
+                    work.list_patterns(part, &mut self.patterns);
+                    odds += weights.of_patterns(&self.patterns, next);
                 }
                 cost += FOR_THE_LOG_ODDS_OF_LOSING * odds;
             }
@@ -74,9 +54,28 @@ impl ProofSearch<'_> {
                     cost += FOR_A_POINT_GAINED * gain as f32;
                 }
             }
-            child.rank = (cost as i32).saturating_sub(history.score(child.reached_by, self.depth));
+            let score = self.history.score(child.reached_by, self.depth);
+            child.rank = (cost as i32).saturating_sub(score);
         }
         self.children[options].sort_unstable_by_key(|child| child.rank);
         Ok(())
+    }
+
+    /// From a search of `nodes` nodes, which found whether `mover` beats a threshold.
+    #[inline(always)]
+    pub(super) fn learn_patterns(
+        &mut self,
+        region: &Region,
+        (threshold, mover): (Game, Player),
+        wins: bool,
+        nodes: u64,
+    ) {
+        if nodes < NODES_FOR_A_LESSON || self.nodes < NODES_BEFORE_LESSONS {
+            return;
+        }
+        self.work.list_patterns(region, &mut self.patterns);
+        if !self.patterns.all().is_empty() {
+            self.weights.get_or_insert_default().learn(&self.patterns, threshold, mover, wins);
+        }
     }
 }

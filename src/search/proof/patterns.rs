@@ -6,72 +6,73 @@
 
 use crate::game::{Game, PerPlayer, Player};
 use crate::search::buffers::{Patterns, hash_words};
-use crate::search::model::Rules;
 
 /// The rate of learning falls with the square root of the lessons past these. An order that has
 /// settled leads to the same positions again, which are in the table.
 const FIRST_RATE: f32 = 0.01;
 const EARLY_LESSONS: f32 = 500.0;
 
-type Weights = [f32; 1 << u16::BITS];
-
-#[derive(Default)]
+/// What each pattern and each threshold adds to the logarithm of the odds that the mover wins.
 pub struct PatternWeights {
-    /// By the player to move. Most searches end before their first lesson.
-    weights: Option<PerPlayer<Box<Weights>>>,
-    patterns: Patterns,
+    weights: PerPlayer<Box<[f32; 1 << u16::BITS]>>,
     lessons: u64,
+}
+
+impl Default for PatternWeights {
+    fn default() -> Self {
+        PatternWeights { weights: PerPlayer::from_fn(|_| bytemuck::zeroed_box()), lessons: 0 }
+    }
 }
 
 impl PatternWeights {
     #[inline(always)]
-    pub fn is_fitted(&self) -> bool {
-        self.weights.is_some()
+    pub fn of_patterns(&self, patterns: &Patterns, mover: Player) -> f32 {
+        patterns.all().iter().map(|&pattern| self.weights[mover][usize::from(pattern)]).sum()
     }
 
-    /// What a region adds to the logarithm of the odds that `mover` wins.
-    #[inline(always)]
-    pub fn of_region(&mut self, rules: &dyn Rules, state: &[u64], mover: Player) -> f32 {
-        let Some(weights) = &self.weights else { return 0.0 };
-        self.patterns.clear();
-        rules.patterns(state, &mut self.patterns);
-        self.patterns.all().iter().map(|&pattern| weights[mover][usize::from(pattern)]).sum()
-    }
-
-    /// What the threshold adds.
     #[inline(always)]
     pub fn of_threshold(&self, threshold: Game, mover: Player) -> f32 {
-        self.weights.as_ref().map_or(0.0, |weights| weights[mover][place_of(threshold)])
+        self.weights[mover][place_of(threshold)]
     }
 
     /// One step of gradient descent, towards whether `mover` beat a threshold.
-    pub fn learn(&mut self, rules: &dyn Rules, lesson: Lesson) {
-        let Lesson { state, threshold, mover, wins } = lesson;
-        self.patterns.clear();
-        rules.patterns(state, &mut self.patterns);
-        if self.patterns.all().is_empty() {
-            return;
-        }
-        let blank = || PerPlayer::from_fn(|_| bytemuck::zeroed_box());
-        let weights = &mut self.weights.get_or_insert_with(blank)[mover];
-        let places = self.patterns.all().iter().map(|&pattern| usize::from(pattern));
-        let places = places.chain([place_of(threshold)]);
-        let odds: f32 = places.clone().map(|place| weights[place]).sum();
+    pub fn learn(&mut self, patterns: &Patterns, threshold: Game, mover: Player, wins: bool) {
+        let odds = self.of_patterns(patterns, mover) + self.of_threshold(threshold, mover);
         let error = f32::from(wins) - 1.0 / (1.0 + (-odds).exp());
         let rate = FIRST_RATE / (1.0 + self.lessons as f32 / EARLY_LESSONS).sqrt();
-        places.for_each(|place| weights[place] += rate * error);
+        let places = patterns.all().iter().map(|&pattern| usize::from(pattern));
+        for place in places.chain([place_of(threshold)]) {
+            self.weights[mover][place] += rate * error;
+        }
         self.lessons += 1;
     }
-}
-
-pub struct Lesson<'a> {
-    pub state: &'a [u64],
-    pub threshold: Game,
-    pub mover: Player,
-    pub wins: bool,
 }
 
 #[inline(always)]
 fn place_of(threshold: Game) -> usize {
     (hash_words([u64::from(threshold.id())]) >> (u64::BITS - u16::BITS)) as usize
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn patterns(all: &[u64]) -> Patterns {
+        let mut patterns = Patterns::default();
+        patterns.extend(all.iter().copied());
+        patterns
+    }
+
+    #[test]
+    fn the_pattern_that_decides_gets_the_weight() {
+        let mut weights = PatternWeights::default();
+        for round in 0..4000 {
+            let (wins, idle) = (round % 2 == 0, 10 + round % 7);
+            weights.learn(&patterns(&[1 + u64::from(wins), idle]), Game::ZERO, Player::Left, wins);
+        }
+        let weight = |pattern, mover| weights.of_patterns(&patterns(&[pattern]), mover);
+        assert!(weight(2, Player::Left) > 1.0 && weight(1, Player::Left) < -1.0);
+        assert!(weight(10, Player::Left).abs() < 0.1);
+        assert_eq!(weight(2, Player::Right), 0.0);
+    }
 }

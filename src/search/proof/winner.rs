@@ -6,7 +6,6 @@ use super::alpha_beta::AlphaBeta;
 use super::children::{Child, ProofSearch};
 use super::choice::Choice;
 use super::nimbers::NimberSearch;
-use super::patterns::Lesson;
 use super::transpositions::{Question, Recalled};
 use crate::error::{Result, TrySearch};
 use crate::game::{Game, Player};
@@ -174,10 +173,9 @@ impl ProofSearch<'_> {
             self.work.leave(region, turn);
         }
         let wins = wins.inspect_err(|_| self.note_unfinished(region))?;
-        let (work, nodes) = (&self.work, self.nodes - before);
-        let lesson = Lesson { state: work.in_place(region), threshold, mover, wins };
-        self.ordering.learn(work.rules(region.rules), lesson, nodes, self.nodes);
-        let question = question(work, region, threshold, mover);
+        let nodes = self.nodes - before;
+        self.learn_patterns(region, (threshold, mover), wins, nodes);
+        let question = question(&self.work, region, threshold, mover);
         self.transpositions[rules].record(store, question, wins, nodes)?;
         Ok(wins)
     }
@@ -316,7 +314,7 @@ impl ProofSearch<'_> {
                 .any_ok(|index| Ok(!self.child_beats(index, threshold, mover.opponent())?));
         }
         self.rank(region, options.clone(), threshold, mover)?;
-        if let Some(name) = self.ordering.unfinished.take(self.depth)
+        if let Some(name) = self.line.take(self.depth)
             && let Some(place) =
                 options.clone().find(|&index| self.name(index, threshold, mover) == name)
         {
@@ -328,11 +326,7 @@ impl ProofSearch<'_> {
             return Ok(false);
         };
         for index in options.start..winner + 1 {
-            self.ordering.history.learn(
-                self.children[index].reached_by,
-                self.depth,
-                index == winner,
-            );
+            self.history.learn(self.children[index].reached_by, self.depth, index == winner);
         }
         Ok(true)
     }
@@ -348,7 +342,7 @@ impl ProofSearch<'_> {
         let wins = |search: &mut Self, (index, mover): (usize, Player)| {
             let loses = search.child_beats(index, threshold, mover.opponent());
             if loses.is_err() {
-                search.ordering.unfinished.note(search.depth, name(search, (index, mover)));
+                search.line.note(search.depth, name(search, (index, mover)));
             }
             Ok(!loses?)
         };
