@@ -2,6 +2,7 @@
 //! 12).
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use hashbrown::HashSet;
 
@@ -11,6 +12,12 @@ use crate::game::Player;
 use crate::limits::{Cache, size};
 use crate::number::{Number, mex};
 use crate::search::Engine;
+
+/// Regions of one length are taken to be wild once this many have been, and then only one in so
+/// many was tame.
+const WILD_SAMPLE: u32 = 256;
+const WILD_FOR_EACH_TAME: u32 = 8;
+const LENGTHS: usize = 64;
 
 #[derive(Clone, Default)]
 pub struct Tame {
@@ -29,11 +36,37 @@ impl Tame {
 pub struct Tameness {
     tree: Arc<Tree>,
     known: Cache<usize, Option<Tame>>,
+    /// By the longest play in a region, how many of the first were wild, and how many tame.
+    samples: [[AtomicU32; 2]; LENGTHS],
 }
 
 impl Tameness {
     pub fn new(engine: &Engine, tree: Arc<Tree>) -> Tameness {
-        Tameness { tree, known: Cache::new(&engine.store.budget) }
+        let samples = bytemuck::Zeroable::zeroed();
+        Tameness { tree, known: Cache::new(&engine.store.budget), samples }
+    }
+
+    /// As [`Tameness::of`], but `None` if a term is unlikely to be tame. Finding out takes all its
+    /// options, which costs a search far more than looking it up does.
+    pub fn if_likely(&self, engine: &Engine, sum: &[Term]) -> Result<Option<Tame>> {
+        let is_unlikely = |&term: &Term| {
+            self.sample_for(term).is_some_and(|[wild, tame]| {
+                wild.load(Relaxed) >= WILD_SAMPLE.max(WILD_FOR_EACH_TAME * tame.load(Relaxed))
+            })
+        };
+        if sum.iter().any(is_unlikely) { Ok(None) } else { self.of(engine, sum) }
+    }
+
+    fn sample_for(&self, term: Term) -> Option<&[AtomicU32; 2]> {
+        self.samples.get(self.tree.node(term).longest_play? as usize)
+    }
+
+    fn note(&self, term: Term, is_tame: bool) {
+        if let Some(sample @ [wild, tame]) = self.sample_for(term)
+            && wild.load(Relaxed).max(tame.load(Relaxed)) < WILD_SAMPLE
+        {
+            sample[usize::from(is_tame)].fetch_add(1, Relaxed);
+        }
     }
 
     /// `None` unless every follower of every term of an impartial sum is tame. A sum of such games
@@ -50,11 +83,9 @@ impl Tameness {
     ) -> Result<Option<Tame>> {
         let mut total = Tame::default();
         for &term in sum {
-            let Some(tame) =
-                self.known.get_or(term.region(), || self.of_term(engine, term, line))?
-            else {
-                return Ok(None);
-            };
+            let find =
+                || self.of_term(engine, term, line).inspect(|tame| self.note(term, tame.is_some()));
+            let Some(tame) = self.known.get_or(term.region(), find)? else { return Ok(None) };
             total = Tame {
                 grundy: total.grundy.nim_sum(&tame.grundy),
                 is_firm: total.is_firm || tame.is_firm,

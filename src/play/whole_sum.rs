@@ -157,7 +157,7 @@ impl Rules for WholeSum {
 
     /// The Grundy value of the other game is the misère Grundy value of this one.
     fn formula(&self, engine: &Engine, state: &[u64]) -> Result<Option<Game>> {
-        let tame = self.tameness.of(engine, &terms(state).collect::<Sum>())?;
+        let tame = self.tameness.if_likely(engine, &terms(state).collect::<Sum>())?;
         Ok(tame.map(|tame| engine.store.nimber(tame.misere_grundy())))
     }
 
