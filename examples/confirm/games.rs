@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 /// A place in [`Games`].
 pub type Game = u32;
 /// 0 is Left, and 1 is Right.
-type Player = usize;
+pub type Player = usize;
 type Options = [Vec<Game>; 2];
 
 pub const ZERO: Game = 0;
@@ -27,7 +27,7 @@ impl Games {
         games
     }
 
-    fn options(&self, game: Game) -> Rc<Options> {
+    pub fn options(&self, game: Game) -> Rc<Options> {
         self.options[game as usize].clone()
     }
 
@@ -50,7 +50,7 @@ impl Games {
     }
 
     /// Whether `player` likes `first` at least as much as `second`.
-    fn is_as_good(&mut self, player: Player, first: Game, second: Game) -> bool {
+    pub fn is_as_good(&mut self, player: Player, first: Game, second: Game) -> bool {
         if player == 0 { self.leq(second, first) } else { self.leq(first, second) }
     }
 

@@ -1,19 +1,23 @@
 //! A second opinion on the results in `docs/results.md`. It shares no code with Upstar, and uses no
 //! symmetry, bound or mirror play.
 //!
-//! `cargo run --release --example confirm node_kayles 5 14`, or `… konane 6 6`, or `… clobber 170`.
+//! `cargo run --release --example confirm node_kayles 5 14`, or `… konane 6 6`, or `… clobber 18 2`,
+//! or `… clobber 170`.
 
 mod board;
-mod clobber;
+mod clobber_board;
+mod clobber_row;
 mod games;
 mod konane;
 mod node_kayles;
 
 use board::Board;
+use clobber_board::Clobber;
 use konane::Konane;
 
 const USAGE: &str =
     "usage: confirm node_kayles|konane ROWS COLUMNS, with at most 128 cells and gaps
+       confirm clobber ROWS COLUMNS, with at most 64
        confirm clobber N";
 
 /// `None` if the arguments are wrong.
@@ -25,8 +29,12 @@ fn run(arguments: &[&str]) -> Option<()> {
         ["konane", rows, columns] => {
             println!("{}", if Konane::left_wins(board(rows, columns)?) { "L" } else { "R" });
         }
+        ["clobber", rows, columns] => {
+            let board = board(rows, columns).filter(|it| it.rows * (it.columns + 1) <= 64)?;
+            println!("{}", if Clobber::left_wins(board) { "L" } else { "R" });
+        }
         ["clobber", largest] => {
-            for (n, holds) in (1..=largest.parse::<u16>().ok()?).zip(clobber::row_formula()) {
+            for (n, holds) in (1..=largest.parse::<u16>().ok()?).zip(clobber_row::row_formula()) {
                 println!("the formula {} at {n}", if holds { "holds" } else { "fails" });
             }
         }
