@@ -13,8 +13,7 @@ use crate::limits::{Cache, size};
 use crate::number::{Number, mex};
 use crate::search::Engine;
 
-/// Regions of one length are taken to be wild once this many have been, and then only one in so
-/// many was tame.
+/// A search gives up on regions of one length once this many have proved wild, if few were tame.
 const WILD_SAMPLE: u32 = 256;
 const WILD_FOR_EACH_TAME: u32 = 8;
 const LENGTHS: usize = 64;

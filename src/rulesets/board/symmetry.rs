@@ -149,7 +149,8 @@ impl<B: Bits> Symmetries<B> {
         }
         let mut best = (upright.clone(), 0);
         let (mut image, mut first, mut sides) = (upright, 0, (height, width));
-        // An image that is wider than it is high is passed over, if another is not.
+        // An image that is wider than it is high is passed over, if another is not. The full frame
+        // then stands for none yet, as every image is less.
         let may_transpose = self.transposes && stride > 1 && height <= width;
         if may_transpose && height < width {
             image = self.reflected::<K, STRIDE, DIAGONAL>(&image, 0);

@@ -5,7 +5,7 @@ use crate::search::buffers::hash_words;
 
 const MOVES: usize = 1 << 12;
 const BEST_SCORE: i16 = 1024;
-/// Deeper than this, nothing is kept by depth.
+/// Only so many depths have scores, and a note of unfinished work, of their own.
 const DEPTHS: usize = 32;
 
 /// By the hash of a move, a running average of how often it has won where it was tried.
