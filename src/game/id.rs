@@ -21,4 +21,4 @@ impl Game {
 }
 
 /// A multiplier that scatters ids over a table.
-pub(super) const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
+pub const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;

@@ -32,7 +32,7 @@ mod trajectory;
 mod uptimal;
 
 pub use compact::Compact;
-pub use id::Game;
+pub use id::{GOLDEN_RATIO, Game};
 pub use infinitesimal::Infinitesimal;
 pub use names::Name;
 pub use parity::Parity;

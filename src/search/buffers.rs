@@ -2,7 +2,7 @@
 //! nothing.
 
 use crate::error::Result;
-use crate::game::Game;
+use crate::game::{GOLDEN_RATIO, Game};
 use crate::limits::size;
 
 /// Where a state lies in a buffer.
@@ -242,7 +242,7 @@ impl Patterns {
     pub fn extend(&mut self, patterns: impl Iterator<Item = u64>) {
         let mut count = self.count;
         for pattern in patterns {
-            let hash = pattern.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (u64::BITS - u16::BITS);
+            let hash = pattern.wrapping_mul(GOLDEN_RATIO) >> (u64::BITS - u16::BITS);
             self.hashes[count % Patterns::MOST] = hash as u16;
             count += 1;
         }
@@ -299,7 +299,7 @@ pub fn are_equal(first: &[u64], second: &[u64]) -> bool {
 #[inline(always)]
 pub fn hash_words(words: impl IntoIterator<Item = u64>) -> u64 {
     let mix = |hash: u64, word: u64| {
-        let product = u128::from(hash ^ word) * 0x9E37_79B9_7F4A_7C15;
+        let product = u128::from(hash ^ word) * u128::from(GOLDEN_RATIO);
         product as u64 ^ (product >> 64) as u64
     };
     let mut hash = 0x243F_6A88_85A3_08D3;
