@@ -11,6 +11,7 @@ mod checkpoint;
 mod engine;
 mod evaluation;
 mod forms;
+mod handles;
 mod kinds;
 mod kos;
 mod model;
@@ -32,11 +33,11 @@ mod workspace;
 
 pub use appraisal::{Appraisal, Appraiser};
 pub use buffers::{Patterns, Regions};
+pub use handles::{Handled, OwnHandle};
 pub use kinds::{CompoundKind, Universe};
 pub use kos::KoGame;
 pub use model::{
-    Body, Compound, Engine, Form, Handled, MisereForm, Options, OwnHandle, Picture, Position,
-    Rules, RulesHandle, State,
+    Body, Compound, Engine, Form, MisereForm, Options, Picture, Position, Rules, RulesHandle, State,
 };
 pub use position::cycle_error;
 pub use profile::{Algorithm, Formula, Profile, Properties};

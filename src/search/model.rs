@@ -3,7 +3,7 @@
 
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
-use std::sync::{Arc, OnceLock, Weak};
+use std::sync::{Arc, OnceLock};
 
 use hashbrown::HashMap;
 use parking_lot::{Mutex, RwLock};
@@ -247,32 +247,6 @@ impl RulesHandle {
             .reader()
     }
 
-    pub fn new(rules: impl Rules + 'static) -> RulesHandle {
-        RulesHandle::make(|_| rules).handle
-    }
-
-    /// For rules that make positions of their own, and whose maker goes on using them.
-    pub fn make<R: Rules + 'static>(rules: impl FnOnce(OwnHandle) -> R) -> Handled<R> {
-        RulesHandle::with_tables(Arc::default(), rules)
-    }
-
-    /// An equal handle, for rules that differ from these only in how they describe a position.
-    pub fn renamed<R: Rules + 'static>(&self, rules: impl FnOnce(OwnHandle) -> R) -> Handled<R> {
-        RulesHandle::with_tables(self.0.tables.clone(), rules)
-    }
-
-    fn with_tables<R: Rules + 'static>(
-        tables: Arc<Tables>,
-        rules: impl FnOnce(OwnHandle) -> R,
-    ) -> Handled<R> {
-        let mut typed = None;
-        let held = Arc::new_cyclic(|own| {
-            let rules = typed.insert(Arc::new(rules(OwnHandle(own.clone())))).clone();
-            Held { profile: rules.profile(), rules, tables }
-        });
-        Handled { inner: typed.expect("the rules were just made"), handle: RulesHandle(held) }
-    }
-
     #[inline(always)]
     pub fn rules(&self) -> &dyn Rules {
         &*self.0.rules
@@ -293,41 +267,6 @@ impl RulesHandle {
             placed: Arc::new((self.clone(), state)),
             is_negated: false,
         })
-    }
-}
-
-/// A handle, with the rules or the part of them that their maker goes on using.
-pub struct Handled<T: ?Sized> {
-    pub inner: Arc<T>,
-    pub handle: RulesHandle,
-}
-
-impl<T> Clone for Handled<T> {
-    fn clone(&self) -> Self {
-        Handled { inner: self.inner.clone(), handle: self.handle.clone() }
-    }
-}
-
-impl<T> std::ops::Deref for Handled<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.inner
-    }
-}
-
-/// The way from some rules back to their handle.
-#[derive(Clone)]
-pub struct OwnHandle(Weak<Held>);
-
-impl OwnHandle {
-    pub fn get(&self) -> RulesHandle {
-        self.if_alive().expect("rules are reached through their handle")
-    }
-
-    /// For what may outlive the rules.
-    pub fn if_alive(&self) -> Option<RulesHandle> {
-        self.0.upgrade().map(RulesHandle)
     }
 }
 

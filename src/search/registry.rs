@@ -8,7 +8,8 @@ use std::sync::{Arc, Weak};
 use hashbrown::HashMap;
 use parking_lot::Mutex;
 
-use super::model::{Handled, Held, RulesHandle};
+use super::handles::Handled;
+use super::model::{Held, RulesHandle};
 
 /// A [`Handled`] that does not keep its rules alive.
 pub struct WeakHandled<T: ?Sized>(Weak<T>, Weak<Held>);
