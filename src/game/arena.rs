@@ -3,6 +3,10 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 
+use crossbeam_utils::CachePadded;
+
+use crate::limits::prefer_large_pages;
+
 const CHUNK: usize = 1 << 21;
 const CHUNKS: usize = 1 << 11;
 /// The arena counts as full this early, which leaves room for what is made before the next poll.
@@ -16,19 +20,23 @@ type Chunk = Box<[AtomicU32; CHUNK + HEADER]>;
 /// so they need no ordering of their own.
 pub struct Arena {
     chunks: Box<[OnceLock<Chunk>; CHUNKS]>,
-    used: Used,
+    used: CachePadded<AtomicUsize>,
 }
 
-/// On its own cache line, as it alone changes often.
-#[repr(align(64))]
-struct Used(AtomicUsize);
+/// Most stores use only the start of their first chunk, where a large page would be wasted.
+#[cold]
+fn empty_chunk(is_first: bool) -> Chunk {
+    let chunk: Chunk = bytemuck::zeroed_box();
+    prefer_large_pages(&chunk[if is_first { CHUNK / 4 } else { 0 }..]);
+    chunk
+}
 
 impl Arena {
     pub fn new() -> Arena {
         // Address 0 stays free, to mean "none".
         Arena {
             chunks: Box::new([const { OnceLock::new() }; CHUNKS]),
-            used: Used(AtomicUsize::new(1)),
+            used: CachePadded::new(AtomicUsize::new(1)),
         }
     }
 
@@ -42,13 +50,13 @@ impl Arena {
     ) -> u32 {
         let length = HEADER + body_length;
         let start = loop {
-            let start = self.used.0.fetch_add(length, Relaxed);
+            let start = self.used.fetch_add(length, Relaxed);
             if start % CHUNK + length <= CHUNK {
                 break start;
             }
         };
         let chunk = &self.chunks[start / CHUNK];
-        let words = &chunk.get_or_init(bytemuck::zeroed_box)[start % CHUNK..];
+        let words = &chunk.get_or_init(|| empty_chunk(start < CHUNK))[start % CHUNK..];
         header.iter().zip(words).for_each(|(&value, word)| word.store(value, Relaxed));
         body.enumerate().for_each(|(index, value)| words[HEADER + index].store(value, Relaxed));
         start as u32
@@ -64,11 +72,11 @@ impl Arena {
             .expect("each chunk ends with room for a header")
     }
 
-    pub fn is_full(&self) -> bool {
-        self.words() / CHUNK >= CHUNKS - SPARE_CHUNKS
+    pub fn is_full_at(address: u32) -> bool {
+        address as usize / CHUNK >= CHUNKS - SPARE_CHUNKS
     }
 
     pub fn words(&self) -> usize {
-        self.used.0.load(Relaxed)
+        self.used.load(Relaxed)
     }
 }

@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 use std::sync::atomic::AtomicU32;
 
-use super::{Game, Player};
-use crate::limits::Shards;
+use super::Player;
+use crate::limits::Index;
 use crate::number::Number;
 
 /// The game `number + ups·↑ + ∗star`.
@@ -80,7 +80,8 @@ pub(super) const RECENT_NUMBERS: usize = 1021;
 
 pub(super) struct Compacts {
     pub parts: boxcar::Vec<Compact>,
-    pub index: Shards<Game>,
+    /// The id of each, under part of its hash.
+    pub index: Index<1>,
     /// Numbers by their grid point, modulo the length: a lock-free way to the common ones.
     pub recent: [AtomicU32; RECENT_NUMBERS],
 }
@@ -88,6 +89,6 @@ pub(super) struct Compacts {
 impl Default for Compacts {
     fn default() -> Compacts {
         let recent = [const { AtomicU32::new(0) }; RECENT_NUMBERS];
-        Compacts { parts: boxcar::Vec::new(), index: Shards::default(), recent }
+        Compacts { parts: boxcar::Vec::new(), index: Index::default(), recent }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::{Acquire, Release};
 
-use super::compact::RECENT_NUMBERS;
+use super::compact::{Compacts, RECENT_NUMBERS};
 use super::cut::{self, Cut};
 use super::{Compact, Game, PerPlayer, Player, Store};
 use crate::error::Result;
@@ -11,16 +11,17 @@ use crate::number::Number;
 
 impl Store {
     pub fn compact(&self, parts: Compact) -> Game {
-        let cuts =
-            PerPlayer::from_fn(|player| Cut::beside(&parts.number, parts.cut_is_above(player)));
-        let hash = hash_of(&parts);
-        let rehash = |&game: &Game| self.as_compact(game).map_or(0, hash_of);
-        let mut table = self.compacts.index.lock(hash);
-        let entry = table.entry(hash, |&game| self.as_compact(game) == Some(&parts), rehash);
-        let is_number = parts.is_number();
-        *entry
-            .or_insert_with(|| self.push_compact(self.compacts.parts.push(parts), is_number, cuts))
-            .get()
+        let Compacts { index, parts: list, .. } = &self.compacts;
+        let tag = [hash_of(&parts) as u32];
+        let is_it = |parts: &Compact, id| self.as_compact(Game(id)) == Some(parts);
+        let add = |parts: Compact| {
+            let cuts =
+                PerPlayer::from_fn(|player| Cut::beside(&parts.number, parts.cut_is_above(player)));
+            let is_number = parts.is_number();
+            self.push_compact(list.push(parts), is_number, cuts).0
+        };
+        let known = index.find(tag, |id| is_it(&parts, id));
+        Game(known.unwrap_or_else(|| index.find_or_add(tag, parts, is_it, add)))
     }
 
     /// A dyadic number as a game.

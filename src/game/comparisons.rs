@@ -6,11 +6,12 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use prefetch_index::prefetch_index;
 
 use super::id::{GOLDEN_RATIO, Game};
-use crate::limits::{Budget, steps_spent};
+use crate::limits::{Budget, prefer_large_pages, steps_spent};
 
 /// The base-2 logarithms of the table's sizes, as the store grows.
 const SIZES: [u32; 6] = [12, 15, 17, 19, 21, 23];
 const SAMPLED: u64 = 256;
+const WORDS_IN_A_PAGE: usize = 512;
 
 /// An entry is a bijective hash of the pair, with the answer in place of the top bit, which the
 /// slot implies. So an entry names its pair exactly, and a hit is never wrong.
@@ -27,12 +28,20 @@ pub struct Slot<'a> {
     tag: u64,
 }
 
+#[cold]
+fn empty_table(log_size: u32) -> Box<[AtomicU64]> {
+    let table: Box<[AtomicU64]> = bytemuck::zeroed_slice_box(1 << log_size);
+    prefer_large_pages(&table);
+    // A page that is read before it is written faults twice, and the second time stops every thread.
+    table.iter().step_by(WORDS_IN_A_PAGE).for_each(|word| word.store(0, Relaxed));
+    table
+}
+
 impl Comparisons {
     #[inline(always)]
     pub fn slot(&self, low: Game, high: Game) -> Slot<'_> {
         let current = self.current.load(Relaxed);
-        let table =
-            self.tables[current].get_or_init(|| bytemuck::zeroed_slice_box(1 << SIZES[current]));
+        let table = self.tables[current].get_or_init(|| empty_table(SIZES[current]));
         let hash = (u64::from(low.0) << 32 | u64::from(high.0)).wrapping_mul(GOLDEN_RATIO);
         Slot { word: &table[(hash >> (64 - SIZES[current])) as usize], tag: hash << 1 }
     }

@@ -4,6 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicUsize};
 
+use crossbeam_utils::CachePadded;
+
 use super::arena::{Arena, HEADER};
 use super::compact::Compacts;
 use super::comparisons::Comparisons;
@@ -12,7 +14,7 @@ use super::gauge::{Gauge, Reading};
 use super::id::{GOLDEN_RATIO, Game};
 use super::{Infinitesimal, PerPlayer, Player, Thermograph};
 use crate::error::Result;
-use crate::limits::{Budget, Cache, Shards, hash_of, size};
+use crate::limits::{Budget, Cache, Evict, Index, hash_of, size};
 use crate::number::Number;
 
 // A record is seven words and then its options, Left's first, each side in order of id.
@@ -29,19 +31,20 @@ const EXTENT: usize = 6;
 const COMPACT: u32 = 1 << 31;
 const NUMBER: u32 = 1 << 30;
 /// About what the index of records takes for each.
-const INDEX_BYTES: usize = 14;
+const INDEX_BYTES: usize = 15;
 
 /// Every value made so far, and what is known of them. Threads share it.
 pub struct Store {
     pub budget: Budget,
     arena: Arena,
-    /// Part of the hash of a record's options, and its address.
-    interned: Shards<(u32, u32)>,
-    count: AtomicUsize,
+    /// The address of each record, under part of the hash of its options.
+    interned: Index<1>,
+    count: CachePadded<AtomicUsize>,
     pub(super) compacts: Compacts,
     pub(super) comparisons: Comparisons,
     pub(super) deep_comparisons: Cache<(Game, Game), bool>,
-    pub(super) sums: Cache<(Game, Game), Game>,
+    /// The id of a sum, under those of its terms.
+    pub(super) sums: Arc<Index<2>>,
     pub(super) stops: Cache<(Game, Player), (Number, bool)>,
     pub(super) thermographs: Cache<Game, Arc<Thermograph>>,
     pub(super) birthdays: Cache<Game, Number>,
@@ -135,12 +138,12 @@ impl Store {
         let budget = Budget::default();
         let store = Store {
             arena: Arena::new(),
-            interned: Shards::default(),
-            count: AtomicUsize::new(0),
+            interned: Index::default(),
+            count: CachePadded::default(),
             compacts: Compacts::default(),
             comparisons: Comparisons::default(),
             deep_comparisons: Cache::new(&budget),
-            sums: Cache::new(&budget),
+            sums: Arc::default(),
             stops: Cache::new(&budget),
             thermographs: Cache::new(&budget),
             birthdays: Cache::new(&budget),
@@ -151,6 +154,7 @@ impl Store {
             reduced_forms: Cache::new(&budget),
             budget,
         };
+        store.budget.register(Arc::downgrade(&store.sums) as _);
         assert_eq!(store.number(&Number::ZERO), Game::ZERO);
         store
     }
@@ -195,8 +199,7 @@ impl Store {
     pub(super) fn push_compact(&self, index: usize, is_number: bool, cuts: PerPlayer<Cut>) -> Game {
         let shape = COMPACT | if is_number { NUMBER } else { 0 } | index as u32;
         let reading = Reading { cuts, gauges: Gauge::of_compact(&self.compacts.parts[index]) };
-        self.count_value();
-        Game(self.arena.push(header(reading, [0, shape, 0]), 0, [].into_iter()))
+        Game(self.push(header(reading, [0, shape, 0]), 0, [].into_iter(), true))
     }
 
     #[inline]
@@ -221,11 +224,8 @@ impl Store {
     /// The known game with exactly these options, each side in order of id.
     #[inline]
     pub(super) fn find(&self, options: [&[Game]; 2]) -> Option<Game> {
-        let tag = tag_of(options);
-        let table = self.interned.lock(spread(tag));
-        let entry = table
-            .find(spread(tag), |entry| entry.0 == tag && self.has_options(entry.1, options))?;
-        Some(self.owner(entry.1))
+        let is_it = |address| self.has_options(address, options);
+        self.interned.find(tag_of(options), is_it).map(|address| self.owner(address))
     }
 
     /// The game with these options, which are canonical and sorted, and not those of a new compact
@@ -235,14 +235,27 @@ impl Store {
         Ok(self.owner(self.insert(options, cuts, None)?))
     }
 
+    /// Adds a record, which is a value or a list of options, and gives its address.
     #[inline]
-    fn count_value(&self) {
-        let count = self.count.fetch_add(1, Relaxed);
-        if count.is_multiple_of(256) || self.arena.is_full() {
-            self.comparisons.grow_for(count);
-            self.budget
-                .count_values(4 * self.arena.words() + INDEX_BYTES * count, self.arena.is_full());
+    fn push(
+        &self,
+        header: [u32; HEADER],
+        options: usize,
+        body: impl Iterator<Item = u32>,
+        is_value: bool,
+    ) -> u32 {
+        let address = self.arena.push(header, options, body);
+        if Arena::is_full_at(address) {
+            self.budget.run_out_of_room();
         }
+        if is_value
+            && let count = self.count.fetch_add(1, Relaxed)
+            && count.is_multiple_of(256)
+        {
+            self.comparisons.grow_for(count);
+            self.budget.count_values(4 * self.arena.words() + INDEX_BYTES * count);
+        }
+        address
     }
 
     fn insert(
@@ -252,25 +265,17 @@ impl Store {
         compact: Option<Game>,
     ) -> Result<u32> {
         size::check(options[0].len().max(options[1].len()), size::OPTIONS, "options")?;
-        let tag = tag_of(options);
-        let mut table = self.interned.lock(spread(tag));
-        let is_same = |entry: &(u32, u32)| entry.0 == tag && self.has_options(entry.1, options);
-        let entry =
-            table.entry(spread(tag), is_same, |entry| spread(entry.0)).or_insert_with(|| {
-                let [left, right] = options.map(|side| side.len() as u32);
-                let (partner, extent) =
-                    compact.map_or((0, right), |game| (game.0, right | COMPACT));
-                let gauges = Gauge::of_options(cuts, |player| {
-                    options[player as usize].iter().map(|&option| self.node(option).reading())
-                });
-                let header = header(Reading { cuts, gauges }, [partner, left, extent]);
-                if compact.is_none() {
-                    self.count_value();
-                }
-                let body = options[0].iter().chain(options[1]).map(|option| option.0);
-                (tag, self.arena.push(header, (left + right) as usize, body))
+        let is_it = |_: &(), address| self.has_options(address, options);
+        Ok(self.interned.find_or_add(tag_of(options), (), is_it, |()| {
+            let [left, right] = options.map(|side| side.len() as u32);
+            let (partner, extent) = compact.map_or((0, right), |game| (game.0, right | COMPACT));
+            let gauges = Gauge::of_options(cuts, |player| {
+                options[player as usize].iter().map(|&option| self.node(option).reading())
             });
-        Ok(entry.get().1)
+            let header = header(Reading { cuts, gauges }, [partner, left, extent]);
+            let body = options[0].iter().chain(options[1]).map(|option| option.0);
+            self.push(header, (left + right) as usize, body, compact.is_none())
+        }))
     }
 
     /// The number of values made, and the bytes that they and their index take.
@@ -285,15 +290,9 @@ fn header(Reading { cuts, gauges }: Reading, [partner, shape, extent]: [u32; 3])
 }
 
 #[inline]
-fn tag_of(options: [&[Game]; 2]) -> u32 {
+fn tag_of(options: [&[Game]; 2]) -> [u32; 1] {
     let mix = |hash: u64, game: &Game| {
         (hash.rotate_left(23) ^ u64::from(game.0)).wrapping_mul(GOLDEN_RATIO)
     };
-    hash_of(&options[0].iter().chain(options[1]).fold(options[0].len() as u64, mix)) as u32
-}
-
-/// A full hash from the part that is kept, so that growing the table reads no record.
-#[inline]
-fn spread(tag: u32) -> u64 {
-    u64::from(tag).wrapping_mul(GOLDEN_RATIO)
+    [hash_of(&options[0].iter().chain(options[1]).fold(options[0].len() as u64, mix)) as u32]
 }

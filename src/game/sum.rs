@@ -14,6 +14,11 @@ fn own_order(task: u32) -> u64 {
     }
 }
 
+#[inline(always)]
+fn key_of_sum(first: Game, second: Game) -> [u32; 2] {
+    [first.min(second).0, first.max(second).0]
+}
+
 impl Store {
     #[inline]
     pub fn add(&self, first: Game, second: Game) -> Result<Game> {
@@ -32,7 +37,12 @@ impl Store {
         if nodes[0].negative() == Some(newer) {
             return Ok(Game::ZERO);
         }
-        self.sums.get_or((older, newer), || self.add_by_options(older, newer))
+        let key = key_of_sum(older, newer);
+        if let Some(sum) = self.sums.find(key, |_| true) {
+            return Ok(Game(sum));
+        }
+        let sum = with_stack(|| self.add_by_options(older, newer))?;
+        Ok(Game(self.sums.find_or_add(key, sum.0, |_, _| true, |id| id)))
     }
 
     fn add_by_options(&self, first: Game, second: Game) -> Result<Game> {
@@ -51,6 +61,9 @@ impl Store {
         // Threads that need one sum go through it in different orders, and so share its parts.
         let order = own_order(first.id() ^ second.id());
         let terms = if order & 2 == 0 { [first, second] } else { [second, first] };
+        for (moved, kept) in [(first, second), (second, first)] {
+            self.all_options(moved)?.for_each(|option| self.sums.fetch(key_of_sum(option, kept)));
+        }
         let mut draft = Draft::new(self);
         for player in Player::BOTH.map(|player| player.swapped_if(order & 1 == 1)) {
             for (moved, kept) in [(terms[0], terms[1]), (terms[1], terms[0])] {

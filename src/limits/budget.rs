@@ -4,7 +4,8 @@ use std::sync::atomic::{AtomicU8, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock, Weak};
 use std::time::Duration;
 
-use parking_lot::{Mutex, RwLock};
+use arc_swap::ArcSwapOption;
+use parking_lot::Mutex;
 
 use super::memory::{Ceiling, resident_memory};
 use super::steps::{self, within};
@@ -88,7 +89,7 @@ struct Shared {
     stop: AtomicU8,
     /// In microseconds on the clock.
     next_inspection: AtomicU64,
-    clock: RwLock<Option<Clock>>,
+    clock: ArcSwapOption<Clock>,
     state: Mutex<State>,
     evictions: Mutex<Evictions>,
     caches: Mutex<Vec<Weak<dyn Evict>>>,
@@ -130,13 +131,11 @@ impl Budget {
         steps::POSITIONS.set(steps::POSITIONS.get() + count as u64);
     }
 
-    /// Checks the limits now, as after work of unknown length.
+    /// Checks the limits now, as after work of unknown length. Every thread does so often, so it
+    /// writes to nothing that they share unless an inspection is due.
     #[cold]
     #[inline(never)]
     pub fn check(&self) -> Result<()> {
-        if steps::POSITIONS.get() > 0 {
-            self.0.positions.fetch_add(steps::POSITIONS.take(), Relaxed);
-        }
         let now = self.now();
         if now.as_micros() as u64 >= self.0.next_inspection.load(Relaxed) {
             self.inspect(now);
@@ -169,7 +168,7 @@ impl Budget {
     }
 
     pub fn now(&self) -> Duration {
-        self.0.clock.read().as_ref().map_or_else(system_time, |clock| clock())
+        self.0.clock.load().as_ref().map_or_else(system_time, |clock| clock())
     }
 
     fn quotas(&self) -> Quotas {
@@ -190,6 +189,7 @@ impl Budget {
     /// Compares the time and the memory with their limits, and reports progress.
     fn inspect(&self, now: Duration) {
         self.inspect_again_after(now);
+        self.0.positions.fetch_add(steps::POSITIONS.take(), Relaxed);
         if self.is_full_after_evicting() {
             self.raise(OUT_OF_MEMORY);
         }
@@ -278,13 +278,14 @@ impl Budget {
         self.charge(bytes >> 10)
     }
 
-    /// Notes the bytes of the values, which cannot be evicted, and whether there is room for any
-    /// more.
-    pub fn count_values(&self, bytes: usize, is_full: bool) {
+    /// Notes the bytes of the values, which cannot be evicted.
+    pub fn count_values(&self, bytes: usize) {
         self.0.value_bytes.store(bytes, Relaxed);
-        if is_full {
-            self.raise(OUT_OF_MEMORY);
-        }
+    }
+
+    /// Stops the run, as something that cannot be evicted has no numbers left.
+    pub fn run_out_of_room(&self) {
+        self.raise(OUT_OF_MEMORY);
     }
 
     /// Has a cache give way when memory runs short.
@@ -314,7 +315,7 @@ impl Budget {
     }
 
     pub fn set_clock(&self, clock: impl Fn() -> Duration + Send + Sync + 'static) {
-        *self.0.clock.write() = Some(Box::new(clock));
+        self.0.clock.store(Some(Arc::new(Box::new(clock))));
     }
 
     pub fn set_reporter(&self, reporter: impl Fn(Progress) + Send + Sync + 'static) {

@@ -5,9 +5,10 @@ use std::hash::{BuildHasher, Hash};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use crossbeam_utils::CachePadded;
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::Mutex;
 
 use super::budget::{Budget, Evict};
 use super::stack::with_stack;
@@ -19,39 +20,19 @@ pub fn hash_of<T: Hash + ?Sized>(key: &T) -> u64 {
     FixedState::default().hash_one(key)
 }
 
-const SHARDS: usize = 64;
+/// A table that threads write to is in this many pieces, each with its own lock.
+pub(super) const SHARDS: usize = 64;
 
-/// Aligned, so that two locks never share a cache line.
-#[repr(align(64))]
-struct Shard<T>(Mutex<HashTable<T>>);
-
-/// A hash table in pieces, each behind its own lock.
-pub struct Shards<T>([Shard<T>; SHARDS]);
-
-impl<T> Default for Shards<T> {
-    fn default() -> Self {
-        Shards(std::array::from_fn(|_| Shard(Mutex::new(HashTable::new()))))
-    }
+/// By bits of the hash that the piece itself does not use.
+#[inline(always)]
+pub(super) fn shard_of(hash: u64) -> usize {
+    (hash >> 50) as usize % SHARDS
 }
 
-impl<T> Shards<T> {
-    /// The piece that `hash` belongs to, chosen by bits that the piece itself does not use.
-    #[inline]
-    pub fn lock(&self, hash: u64) -> MutexGuard<'_, HashTable<T>> {
-        self.0[(hash >> 50) as usize % SHARDS].0.lock()
-    }
-
-    /// The number of entries, and the bytes allocated for them.
-    pub fn usage(&self) -> (usize, usize) {
-        self.0.iter().fold((0, 0), |(entries, bytes), shard| {
-            let table = shard.0.lock();
-            (entries + table.len(), bytes + table.allocation_size())
-        })
-    }
-}
+type Shard<K, V> = CachePadded<Mutex<HashTable<(K, V)>>>;
 
 struct Entries<K, V> {
-    shards: Shards<(K, V)>,
+    shards: [Shard<K, V>; SHARDS],
     holds_positions: bool,
     /// About how many bytes the keys hold elsewhere.
     key_bytes: AtomicUsize,
@@ -59,16 +40,18 @@ struct Entries<K, V> {
 
 impl<K: Send, V: Send> Evict for Entries<K, V> {
     fn evict(&self, half: usize) {
-        for shard in self.shards.0.iter().skip(half).step_by(2) {
-            let dropped = std::mem::take(&mut *shard.0.lock());
+        for shard in self.shards.iter().skip(half).step_by(2) {
+            let dropped = std::mem::take(&mut *shard.lock());
             drop(dropped);
         }
         self.key_bytes.store(self.key_bytes.load(Relaxed) / 2, Relaxed);
     }
 
     fn usage(&self) -> (usize, usize) {
-        let (entries, bytes) = self.shards.usage();
-        (entries, bytes + self.key_bytes.load(Relaxed))
+        self.shards.iter().fold((0, self.key_bytes.load(Relaxed)), |(entries, bytes), shard| {
+            let table = shard.lock();
+            (entries + table.len(), bytes + table.allocation_size())
+        })
     }
 
     fn holds_positions(&self) -> bool {
@@ -90,8 +73,8 @@ impl<K: Hash + Eq + Send + 'static, V: Clone + Send + 'static> Cache<K, V> {
     }
 
     fn registered(budget: &Budget, holds_positions: bool) -> Self {
-        let entries =
-            Arc::new(Entries { shards: Shards::default(), holds_positions, key_bytes: 0.into() });
+        let shards = std::array::from_fn(|_| Shard::default());
+        let entries = Arc::new(Entries { shards, holds_positions, key_bytes: 0.into() });
         budget.register(Arc::downgrade(&entries) as _);
         Cache(entries)
     }
@@ -102,24 +85,21 @@ impl<K: Hash + Eq + Send + 'static, V: Clone + Send + 'static> Cache<K, V> {
         K: Borrow<Q>,
     {
         let hash = hash_of(key);
-        self.0
-            .shards
-            .lock(hash)
-            .find(hash, |entry| entry.0.borrow() == key)
-            .map(|entry| entry.1.clone())
+        let table = self.0.shards[shard_of(hash)].lock();
+        table.find(hash, |entry| entry.0.borrow() == key).map(|entry| entry.1.clone())
     }
 
     #[inline]
     pub fn insert(&self, key: K, value: V) {
         let hash = hash_of(&key);
-        let mut table = self.0.shards.lock(hash);
+        let mut table = self.0.shards[shard_of(hash)].lock();
         table.entry(hash, |entry| entry.0 == key, |entry| hash_of(&entry.0)).insert((key, value));
     }
 
     /// One shard is locked at a time.
     pub fn each(&self, mut visit: impl FnMut(&K, &V)) {
-        for shard in self.0.shards.0.iter() {
-            shard.0.lock().iter().for_each(|(key, value)| visit(key, value));
+        for shard in &self.0.shards {
+            shard.lock().iter().for_each(|(key, value)| visit(key, value));
         }
     }
 

@@ -4,15 +4,20 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use super::budget::{Budget, Evict};
-use super::cache::{Shards, hash_of};
+use super::cache::hash_of;
+use super::index::Index;
+
+/// It counts as full this early, which leaves room for what is numbered before the next poll.
+const MOST_ITEMS: usize = (u32::MAX - (1 << 28)) as usize;
 
 /// A list in which each item stands once. Threads share it, and read it without locks.
 pub struct Interner<T>(Arc<Items<T>>);
 
 struct Items<T> {
     list: boxcar::Vec<T>,
-    /// Each item's hash and its place in the list.
-    index: Shards<(u64, usize)>,
+    /// Each item's place in the list, under part of its hash.
+    index: Index<1>,
+    budget: Budget,
 }
 
 /// A number must keep its meaning, so the items count towards the limit but never give way.
@@ -29,6 +34,11 @@ impl<T: Send + Sync> Evict for Items<T> {
     }
 }
 
+#[inline]
+fn tag_of(hash: u64) -> [u32; 1] {
+    [(hash >> 32) as u32]
+}
+
 impl<T> Clone for Interner<T> {
     fn clone(&self) -> Self {
         Interner(self.0.clone())
@@ -37,13 +47,26 @@ impl<T> Clone for Interner<T> {
 
 impl<T: Hash + Eq + Send + Sync + 'static> Interner<T> {
     pub fn new(budget: &Budget) -> Self {
-        let items = Arc::new(Items { list: boxcar::Vec::new(), index: Shards::default() });
+        let (list, index) = Default::default();
+        let items = Arc::new(Items { list, index, budget: budget.clone() });
         budget.register(Arc::downgrade(&items) as _);
         Interner(items)
     }
 
     pub fn number(&self, item: T) -> usize {
         self.number_by(hash_of(&item), item, |item, kept| item == kept, |item| item)
+    }
+
+    /// Its number, if it has one.
+    pub fn find(&self, item: &T) -> Option<usize> {
+        let is_it = |number: u32| self.get(number as usize) == item;
+        self.0.index.find(tag_of(hash_of(item)), is_it).map(|number| number as usize)
+    }
+
+    /// Prepares the processor's cache for an item with this hash.
+    #[inline]
+    pub fn fetch(&self, hash: u64) {
+        self.0.index.fetch(tag_of(hash));
     }
 
     /// For an item that is costly to make. It is known by a key, with the item's own hash.
@@ -55,11 +78,17 @@ impl<T: Hash + Eq + Send + Sync + 'static> Interner<T> {
         is_of: impl Fn(&K, &T) -> bool,
         make: impl FnOnce(K) -> T,
     ) -> usize {
-        let Items { list, index } = &*self.0;
-        let mut shard = index.lock(hash);
-        let is_it = |entry: &(u64, usize)| entry.0 == hash && is_of(&key, &list[entry.1]);
-        let entry = shard.entry(hash, is_it, |entry| entry.0);
-        entry.or_insert_with(|| (hash, list.push(make(key)))).get().1
+        let (Items { list, index, budget }, tag) = (&*self.0, tag_of(hash));
+        let is_it = |key: &K, number: u32| is_of(key, &list[number as usize]);
+        let add = |key| {
+            let number = list.push(make(key));
+            if number >= MOST_ITEMS {
+                budget.run_out_of_room();
+            }
+            number as u32
+        };
+        let known = index.find(tag, |number| is_it(&key, number));
+        known.unwrap_or_else(|| index.find_or_add(tag, key, is_it, add)) as usize
     }
 
     #[inline]
@@ -69,5 +98,23 @@ impl<T: Hash + Eq + Send + Sync + 'static> Interner<T> {
 
     pub fn count(&self) -> usize {
         self.0.list.count()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn threads_that_number_the_same_items_agree() {
+        const ITEMS: u64 = 50_000;
+        let interner = Interner::new(&Budget::default());
+        let number_all = || (0..ITEMS).map(|item| interner.number(item)).collect::<Vec<_>>();
+        let numbers = std::thread::scope(|scope| {
+            [(); 4].map(|()| scope.spawn(number_all)).map(|thread| thread.join().unwrap())
+        });
+        assert!(numbers.iter().all(|own| *own == numbers[0]));
+        assert!(numbers[0].iter().map(|&number| *interner.get(number)).eq(0..ITEMS));
+        assert_eq!(interner.count(), ITEMS as usize);
     }
 }

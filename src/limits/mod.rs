@@ -5,6 +5,7 @@
 
 mod budget;
 mod cache;
+mod index;
 mod interner;
 mod memory;
 mod pages;
@@ -12,11 +13,14 @@ pub mod size;
 mod sort;
 mod stack;
 mod steps;
+mod upgrades;
 
 pub use budget::{Budget, Evict, Progress, Quotas};
-pub use cache::{Cache, Shards, digest, digest_of_bytes, hash_of};
+pub use cache::{Cache, digest, digest_of_bytes, hash_of};
+pub use index::Index;
 pub use interner::Interner;
 pub use pages::{prefer_large_pages, touch_pages};
 pub use sort::{sort_by, try_sort_by, try_sort_by_key};
 pub use stack::{Deep, grow_stack, with_stack};
 pub use steps::{is_unmetered, steps_spent, until_raised, within};
+pub use upgrades::{keeping_upgrades, with_upgraded};

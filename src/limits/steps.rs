@@ -12,7 +12,7 @@ const BETWEEN_CHECKS: u64 = 256;
 thread_local! {
     static SPENT: Cell<u64> = const { Cell::new(0) };
     static NEXT_CHECK: Cell<u64> = const { Cell::new(0) };
-    /// Positions finished since the limits were last checked.
+    /// Positions finished since this thread last inspected the limits.
     pub(super) static POSITIONS: Cell<u64> = const { Cell::new(0) };
     /// The count at which the innermost slice ends.
     static SLICE_END: Cell<u64> = const { Cell::new(u64::MAX) };

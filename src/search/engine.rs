@@ -22,11 +22,11 @@ impl Engine {
 
     #[inline]
     pub fn algorithm(&self) -> Algorithm {
-        *self.algorithm.read()
+        self.algorithm.load()
     }
 
     pub fn set_algorithm(&self, algorithm: Algorithm) {
-        *self.algorithm.write() = algorithm;
+        self.algorithm.store(algorithm);
     }
 
     /// Frees the forms that have been searched, which no eviction can.

@@ -5,8 +5,9 @@ use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
+use crossbeam_utils::atomic::AtomicCell;
 use hashbrown::HashMap;
-use parking_lot::{Mutex, RwLock};
+use parking_lot::Mutex;
 use smallvec::SmallVec;
 
 use super::appraisal::Appraiser;
@@ -233,6 +234,8 @@ pub(super) struct Tables {
     pub adopted: OnceLock<()>,
 }
 
+/// Aligned apart from its count of references, which changes with each position that is made.
+#[repr(align(128))]
 pub(super) struct Held {
     pub rules: Arc<dyn Rules>,
     pub profile: Profile,
@@ -463,7 +466,7 @@ pub struct MisereForm {
 pub struct Engine {
     pub store: Store,
     pub workers: Workers,
-    pub(super) algorithm: RwLock<Algorithm>,
+    pub(super) algorithm: AtomicCell<Algorithm>,
     pub(super) loopy_values: Cache<Position, Loopy>,
     /// Sharing equal forms keeps the comparison of deep ones short.
     pub(super) shapes: Cache<Arc<Shape>, Arc<Shape>>,

@@ -64,7 +64,7 @@ impl<const N: usize> Evict for Shared<N> {
 
     fn usage(&self) -> (usize, usize) {
         let slab = self.current();
-        (slab.filled.0.load(Relaxed), slab.bytes())
+        (slab.filled.load(Relaxed), slab.bytes())
     }
 
     fn holds_positions(&self) -> bool {
@@ -131,7 +131,7 @@ pub struct Reader<const N: usize> {
 
 impl<const N: usize> Drop for Reader<N> {
     fn drop(&mut self) {
-        self.slab.filled.0.fetch_sub(self.reserved, Relaxed);
+        self.slab.filled.fetch_sub(self.reserved, Relaxed);
     }
 }
 
@@ -175,7 +175,7 @@ impl<const N: usize> Reader<N> {
         while self.reserved == 0 || self.slab.is_retired.load(Relaxed) {
             self.reserved = RESERVATION;
             if self.slab.is_retired.load(Relaxed)
-                || self.slab.filled.0.fetch_add(RESERVATION, Relaxed) >= self.slab.slots / 10 * 7
+                || self.slab.filled.fetch_add(RESERVATION, Relaxed) >= self.slab.slots / 10 * 7
             {
                 self.renew(budget);
             }

@@ -60,6 +60,6 @@ impl Renewal {
             self.new.put(&state, entry);
             filled += 1;
         }
-        self.new.filled.0.fetch_add(filled, Relaxed);
+        self.new.filled.fetch_add(filled, Relaxed);
     }
 }

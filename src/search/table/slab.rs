@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
 
+use crossbeam_utils::CachePadded;
 use prefetch_index::prefetch_index;
 
 use crate::limits::prefer_large_pages;
@@ -21,12 +22,8 @@ pub struct Slab {
     words: Box<[AtomicU32]>,
     pub slots: usize,
     pub is_retired: AtomicBool,
-    pub filled: Counter,
+    pub filled: CachePadded<AtomicUsize>,
 }
-
-/// On its own cache line, as it alone changes often.
-#[repr(align(64))]
-pub struct Counter(pub AtomicUsize);
 
 #[inline(always)]
 fn joined([low, high]: &[AtomicU32; 2]) -> u64 {
@@ -38,7 +35,7 @@ impl Slab {
     pub fn new(slots: usize, slot_words: usize) -> Arc<Slab> {
         let words: Box<[AtomicU32]> = bytemuck::zeroed_slice_box(slots * slot_words);
         prefer_large_pages(&words);
-        Arc::new(Slab { words, slots, is_retired: false.into(), filled: Counter(0.into()) })
+        Arc::new(Slab { words, slots, is_retired: false.into(), filled: CachePadded::default() })
     }
 
     pub fn slot_words(&self) -> usize {
