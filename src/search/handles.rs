@@ -25,7 +25,12 @@ impl RulesHandle {
     ) -> Handled<R> {
         let mut typed = None;
         let held = Arc::new_cyclic(|own| {
-            let rules = typed.insert(Arc::new(rules(OwnHandle(own.clone())))).clone();
+            let rules = typed
+                .insert(Arc::new(rules(OwnHandle {
+                    held: own.clone(),
+                    tables: Arc::as_ptr(&tables).addr(),
+                })))
+                .clone();
             Held { profile: rules.profile(), rules, tables }
         });
         Handled { inner: typed.expect("the rules were just made"), handle: RulesHandle(held) }
@@ -54,15 +59,24 @@ impl<T> std::ops::Deref for Handled<T> {
 
 /// The way from some rules back to their handle.
 #[derive(Clone)]
-pub struct OwnHandle(Weak<Held>);
+pub struct OwnHandle {
+    held: Weak<Held>,
+    /// Their address.
+    tables: usize,
+}
 
 impl OwnHandle {
     pub fn get(&self) -> RulesHandle {
         self.if_alive().expect("rules are reached through their handle")
     }
 
+    /// Whether it equals `other`. Unlike [`OwnHandle::get`], it writes nothing that threads share.
+    pub fn is(&self, other: &RulesHandle) -> bool {
+        self.tables == Arc::as_ptr(&other.0.tables).addr()
+    }
+
     /// For what may outlive the rules.
     pub fn if_alive(&self) -> Option<RulesHandle> {
-        self.0.upgrade().map(RulesHandle)
+        self.held.upgrade().map(RulesHandle)
     }
 }

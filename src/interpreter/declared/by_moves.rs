@@ -13,17 +13,18 @@ use crate::interpreter::model::{Callable, Value, Version};
 use crate::interpreter::tabulation::{Owner, Tabulations};
 use crate::interpreter::values::{is_portable, read_state, spell};
 use crate::interpreter::vm::{Deaf, Listener, Machine};
-use crate::limits::{Budget, size, with_stack};
+use crate::limits::{Budget, size, with_stack, with_upgraded};
 use crate::render::{Style, Writer};
 use crate::search::{
-    Engine, EntryVisitor, Options, OwnHandle, Picture, Position, Profile, Properties, Rules,
-    RulesHandle, Sheet, State,
+    Engine, EntryVisitor, Options, OwnHandle, Picture, Position, Profile, Properties, Rules, Sheet,
+    State,
 };
 use crate::syntax::ast::{Movers, StatementKind};
 
 /// A host keeps its rules, so they cannot keep it.
-pub fn alive(host: &Weak<Host>) -> Result<Arc<Host>> {
-    host.upgrade().ok_or_else(|| Error::new("the session that declared these rules has ended"))
+pub fn with_host<T>(host: &Weak<Host>, work: impl FnOnce(&Arc<Host>) -> Result<T>) -> Result<T> {
+    let ended = || Err(Error::new("the session that declared these rules has ended"));
+    with_upgraded(host, work).unwrap_or_else(ended)
 }
 
 impl Version {
@@ -72,7 +73,7 @@ impl Version {
 
 struct OptionLister<'a> {
     version: &'a Version,
-    own: RulesHandle,
+    own: &'a OwnHandle,
     out: &'a mut Options,
     /// The terms of the next option, each after its length.
     terms: State,
@@ -81,7 +82,7 @@ struct OptionLister<'a> {
 impl Listener for OptionLister<'_> {
     fn take(&mut self, cx: Context, options: Value) -> Result<bool> {
         options.each_game(cx, &mut |option| match &option {
-            Position::Component(next) if *next.handle() == self.own && !next.is_negated => {
+            Position::Component(next) if self.own.is(next.handle()) && !next.is_negated => {
                 self.out.push(next.state().iter().copied());
                 self.out.check_count()
             }
@@ -144,9 +145,9 @@ impl ByMoves {
     }
 
     fn in_context<T>(&self, engine: &Engine, work: impl FnOnce(Context) -> Result<T>) -> Result<T> {
-        let host = &alive(&self.host)?;
+        let globals = &self.version.globals;
         // A rule may ask the engine about its own positions.
-        with_stack(|| work(Context { engine, host, globals: &self.version.globals }))
+        with_host(&self.host, |host| with_stack(|| work(Context { engine, host, globals })))
     }
 
     fn as_owner<T>(&self, engine: &Engine, work: impl FnOnce(&Owner) -> Result<T>) -> Result<T> {
@@ -188,7 +189,7 @@ impl Rules for ByMoves {
         mover: Player,
         out: &mut Options,
     ) -> Result<()> {
-        let (version, own, terms) = (&*self.version, self.own.get(), State::new());
+        let (version, own, terms) = (&*self.version, &self.own, State::new());
         let part = if mover == Player::Left { Part::LeftOptions } else { Part::RightOptions };
         let listed = self.run(engine, state, part, &mut OptionLister { version, own, out, terms });
         listed.map_err(|error| match error.kind().is_halt() {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::by_moves::alive;
+use super::by_moves::with_host;
 use crate::error::Result;
 use crate::interpreter::context::Context;
 use crate::interpreter::mentions::Mentions;
@@ -20,8 +20,10 @@ impl Subtraction {
             let (game, host, globals) =
                 (self.clone(), Arc::downgrade(cx.host), mentions.snapshot());
             let may_take = move |engine: &Engine, take: usize| {
-                let cx = Context { engine, host: &alive(&host)?, globals: &globals };
-                game.test.as_callable(cx)?.apply(cx, [take.into()])?.as_bool(cx)
+                with_host(&host, |host| {
+                    let cx = Context { engine, host, globals: &globals };
+                    game.test.as_callable(cx)?.apply(cx, [take.into()])?.as_bool(cx)
+                })
             };
             HeapGame::new(&self.name, HeapRules::Predicate(Box::new(may_take)))
         }))
