@@ -8,6 +8,8 @@ use crate::limits::Budget;
 
 /// The distance of a state from which nothing can be forced.
 pub const NEVER: u32 = u32::MAX;
+/// In place of the number of a move.
+const NONE: u32 = u32::MAX;
 
 /// States, each with a player to move, and the moves between them, numbered in the order given.
 #[derive(Default)]
@@ -37,49 +39,63 @@ impl TurnGraph {
         player: Player,
         is_goal: impl Fn(usize, usize) -> bool,
     ) -> Result<Vec<u32>> {
-        budget.reserve(16 * self.states() + 4 * self.moves.len())?;
-        // Moves into one state are chained together, starting from `last_into`.
-        let mut last_into = vec![NEVER; self.states()];
-        let mut earlier = vec![NEVER; self.moves.len()];
-        let mut wanted: Vec<u32> =
-            self.movers.iter().map(|&mover| u32::from(mover == player)).collect();
+        budget.reserve(20 * self.states() + 8 * self.moves.len())?;
+        let new_state = |&mover: &Player| State {
+            last_move_in: NONE,
+            wanted: u32::from(mover == player),
+            distance: NEVER,
+        };
+        let mut states: Vec<State> = self.movers.iter().map(new_state).collect();
         for &(source, _) in &self.moves {
-            wanted[source as usize] += u32::from(self.movers[source as usize] != player);
+            states[source as usize].wanted += u32::from(self.movers[source as usize] != player);
         }
-        let mut distances: Vec<u32> =
-            wanted.iter().map(|&wanted| if wanted == 0 { 0 } else { NEVER }).collect();
         let mut queue: VecDeque<usize> =
-            (0..self.states()).filter(|&state| wanted[state] == 0).collect();
-        let mut count =
-            |source: usize, distance: u32, distances: &mut [u32], queue: &mut VecDeque<usize>| {
-                if distances[source] == NEVER {
-                    wanted[source] -= 1;
-                    if wanted[source] == 0 {
-                        distances[source] = distance;
-                        queue.push_back(source);
-                    }
-                }
-            };
+            (0..self.states()).filter(|&state| states[state].wanted == 0).collect();
+        queue.iter().for_each(|&state| states[state].distance = 0);
+        // Each move's source, and the move before it into the same state.
+        let mut moves_in = Vec::with_capacity(self.moves.len());
         for (number, &(source, target)) in self.moves.iter().enumerate() {
-            if is_goal(number, target as usize) {
-                count(source as usize, 1, &mut distances, &mut queue);
-            } else {
-                earlier[number] = std::mem::replace(&mut last_into[target as usize], number as u32);
+            let last_move_in = &mut states[target as usize].last_move_in;
+            moves_in.push((source, *last_move_in));
+            if !is_goal(number, target as usize) {
+                *last_move_in = number as u32;
+            } else if states[source as usize].is_decided_by_move(1) {
+                queue.push_back(source as usize);
             }
         }
         while let Some(state) = queue.pop_front() {
             budget.poll()?;
-            let mut number = last_into[state];
-            while number != NEVER {
-                count(
-                    self.moves[number as usize].0 as usize,
-                    distances[state] + 1,
-                    &mut distances,
-                    &mut queue,
-                );
-                number = earlier[number as usize];
+            let State { last_move_in: mut number, distance, .. } = states[state];
+            while number != NONE {
+                let (source, earlier) = moves_in[number as usize];
+                if states[source as usize].is_decided_by_move(distance + 1) {
+                    queue.push_back(source as usize);
+                }
+                number = earlier;
             }
         }
-        Ok(distances)
+        Ok(states.iter().map(|state| state.distance).collect())
+    }
+}
+
+/// All that is needed of a state lies together, as they are visited in no order.
+#[derive(Clone, Copy)]
+struct State {
+    last_move_in: u32,
+    /// How many more of its moves must be good for the player who is forcing.
+    wanted: u32,
+    distance: u32,
+}
+
+impl State {
+    /// Counts one such move, which takes `distance` in all.
+    #[inline]
+    fn is_decided_by_move(&mut self, distance: u32) -> bool {
+        let is_last = self.wanted == 1;
+        self.wanted = self.wanted.saturating_sub(1);
+        if is_last {
+            self.distance = distance;
+        }
+        is_last
     }
 }

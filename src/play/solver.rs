@@ -126,8 +126,9 @@ impl Solver<'_> {
     fn loopy_outcome(self, position: &Position) -> Result<Outcome> {
         let (engine, store) = (self.analyst.engine, &self.analyst.engine.store);
         let parted = Parted::of(engine, position)?;
-        let by_graph =
-            &mut || Ok(PositionGraph::of(engine, position)?.retrograde(engine)?.outcome());
+        let by_graph = &mut || {
+            Ok(PositionGraph::of(engine, position)?.retrograde(engine)?.into_outcome(engine))
+        };
         let by_value = &mut || {
             let (loopy, short) = engine.loopy_and_short_values(&parted.rest()?)?;
             if parted.star.is_zero() {

@@ -1,15 +1,18 @@
-//! Positions that can repeat: their graph, and what is read from it.
+//! Positions that can repeat: what is read from their graph.
 
 use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
 
+use super::followers::{Followers, PositionGraph};
 use super::model::{Engine, Position};
 use super::scheduler::unless_cyclic;
-use crate::error::{Result, TrySearch};
+use crate::error::Result;
 use crate::game::{Game, Outcome, PerPlayer, Player};
-use crate::limits::size;
 use crate::loopy::{Link, Loopy, NEVER, SmithValue, TurnGraph, Vertex, smith_values};
+
+/// A graph of more positions is worth waking the threads for.
+const LARGE: usize = 1 << 14;
 
 impl Engine {
     /// The value of any finite game, as a [`Position::Value`] or a [`Position::Loopy`].
@@ -64,7 +67,7 @@ impl Engine {
             true => self.loopy_value(position).map(Some),
             false => self.known_loopy_value(position),
         };
-        let PositionGraph { positions, vertices } = PositionGraph::explore(self, region, exit)?;
+        let PositionGraph { positions, vertices } = PositionGraph::explore(self, region, &exit)?;
         let mut values = Loopy::of_graph(&self.store, &vertices, vertices.len())?;
         for (position, value) in
             positions.iter().zip(&values).filter(|pair| !matches!(pair.0, Position::Sum(_)))
@@ -76,51 +79,16 @@ impl Engine {
     }
 }
 
-/// The followers of a position, itself first, and the moves between them.
-pub struct PositionGraph<T> {
-    positions: IndexSet<Position, foldhash::fast::FixedState>,
-    vertices: Vec<Vertex<T>>,
-}
-
-impl<T> PositionGraph<T> {
-    fn explore(
-        engine: &Engine,
-        root: &Position,
-        exit: impl Fn(&Position) -> Result<Option<T>>,
-    ) -> Result<Self> {
-        let mut positions = IndexSet::from_iter([root.normal_form(engine)?]);
-        let mut vertices = Vec::new();
-        while let Some(position) = positions.get_index(vertices.len()).cloned() {
-            size::check(positions.len(), size::LOOPY_POSITIONS, "positions in a game with cycles")?;
-            let mut link = |option: Position| {
-                let option = option.normal_form(engine)?;
-                Ok(exit(&option)?.map_or_else(
-                    || Link::Vertex(positions.insert_full(option).0 as u32),
-                    Link::Exit,
-                ))
-            };
-            let links = |player| {
-                let mut links = position.options(engine, player)?.into_iter().map_ok(&mut link)?;
-                links.shrink_to_fit();
-                Ok::<_, crate::error::Error>(links)
-            };
-            vertices.push(PerPlayer::try_from_fn(links)?);
-            engine.store.budget.count_positions(1);
-        }
-        Ok(PositionGraph { positions, vertices })
-    }
-}
-
 impl PositionGraph<()> {
     pub fn of(engine: &Engine, root: &Position) -> Result<Self> {
-        PositionGraph::explore(engine, root, |_| Ok(None))
+        PositionGraph::explore(engine, root, &|_| Ok(None))
     }
 
     /// For each player, how many moves she needs to win from each position with each player to
     /// move.
     pub fn retrograde(self, engine: &Engine) -> Result<Retrograde> {
         let mut graph = TurnGraph::default();
-        for vertex in self.vertices {
+        for vertex in &self.vertices {
             for mover in Player::BOTH {
                 graph.push(
                     mover,
@@ -131,9 +99,14 @@ impl PositionGraph<()> {
                 );
             }
         }
-        let distances = PerPlayer::try_from_fn(|player| {
-            graph.distances(&engine.store.budget, player, |_, _| false)
-        })?;
+        let is_large = self.vertices.len() > LARGE;
+        let distances_for =
+            |index: usize| graph.distances(&engine.store.budget, Player::BOTH[index], |_, _| false);
+        let mut both = engine.workers.map(2, if is_large { 1 } else { 2 }, &distances_for)?;
+        let distances = PerPlayer::from_fn(|player| std::mem::take(&mut both[player as usize]));
+        if is_large {
+            engine.workers.discard(self.vertices);
+        }
         Ok(Retrograde { positions: self.positions, distances })
     }
 
@@ -186,7 +159,7 @@ fn turn(position: usize, mover: Player) -> usize {
 
 /// A solved graph of positions.
 pub struct Retrograde {
-    positions: IndexSet<Position, foldhash::fast::FixedState>,
+    positions: Followers,
     distances: PerPlayer<Vec<u32>>,
 }
 
@@ -201,7 +174,7 @@ impl Retrograde {
     ) -> Result<Option<(Player, u32)>> {
         Ok(self
             .positions
-            .get_index_of(&position.normal_form(engine)?)
+            .place_of(&position.normal_form(engine)?)
             .and_then(|index| self.result_at(index, mover)))
     }
 
@@ -210,7 +183,12 @@ impl Retrograde {
         Player::BOTH.into_iter().map(distance).find(|result| result.1 != NEVER)
     }
 
-    pub fn outcome(&self) -> Outcome {
-        Outcome(PerPlayer::from_fn(|first| self.result_at(0, first).map(|result| result.0)))
+    /// That of the root.
+    pub fn into_outcome(self, engine: &Engine) -> Outcome {
+        let winners = PerPlayer::from_fn(|first| self.result_at(0, first).map(|result| result.0));
+        if self.distances[Player::Left].len() > 2 * LARGE {
+            engine.workers.discard(self);
+        }
+        Outcome(winners)
     }
 }

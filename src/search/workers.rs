@@ -10,8 +10,8 @@ use parking_lot::Mutex;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::tasks::{Noticeboard, Team, Worker};
-use crate::error::Result;
-use crate::limits::{Budget, is_unmetered, until_raised};
+use crate::error::{Result, TrySearch};
+use crate::limits::{Budget, is_unmetered, keeping_upgrades, until_raised};
 
 pub struct Workers {
     budget: Budget,
@@ -63,7 +63,7 @@ impl Workers {
         let (work, mut results) = (&work, Vec::new());
         pool.in_place_scope(|scope| {
             scope.spawn_broadcast(move |_, worker| {
-                let _ = sender.send((worker.index(), work(worker.index())));
+                let _ = sender.send((worker.index(), keeping_upgrades(|| work(worker.index()))));
             });
             loop {
                 match receiver.recv_timeout(Duration::from_millis(50)) {
@@ -75,6 +75,44 @@ impl Workers {
         });
         results.sort_unstable_by_key(|result| result.0);
         results.into_iter().map(|(_, result)| result).collect()
+    }
+
+    /// The results of `work` on each number below `count`, in order. Workers take `piece` numbers at
+    /// a time. What fails is done again on this thread, which so meets the first error.
+    pub(super) fn map<T: Send>(
+        &self,
+        count: usize,
+        piece: usize,
+        work: &(dyn Fn(usize) -> Result<T> + Sync),
+    ) -> Result<Vec<T>> {
+        let Some(pool) = (count > piece).then(|| self.pool()).flatten() else {
+            return (0..count).map_ok(work);
+        };
+        let pieces: Vec<Mutex<Option<Vec<T>>>> =
+            (0..count.div_ceil(piece)).map(|_| Mutex::default()).collect();
+        let do_piece = |place: usize| (place * piece..count.min((place + 1) * piece)).map_ok(work);
+        let next = AtomicUsize::new(0);
+        self.on_each(&pool, |_| {
+            while let place = next.fetch_add(1, Relaxed)
+                && place < pieces.len()
+            {
+                match do_piece(place) {
+                    Ok(results) => *pieces[place].lock() = Some(results),
+                    Err(_) => next.store(pieces.len(), Relaxed),
+                }
+            }
+        });
+        let mut all = Vec::with_capacity(count);
+        for (place, done) in pieces.into_iter().enumerate() {
+            all.extend(done.into_inner().map_or_else(|| do_piece(place), Ok)?);
+        }
+        Ok(all)
+    }
+
+    /// Frees something large on a worker, if they have been started, while this thread goes on.
+    pub fn discard(&self, garbage: impl Send + 'static) {
+        let pool = self.pool.lock().clone();
+        pool.inspect(|pool| pool.spawn(move || drop(garbage)));
     }
 
     /// The answer of whichever worker finishes `work` first. `None` if there are no workers or one

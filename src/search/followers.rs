@@ -1,0 +1,98 @@
+//! The graph of a position's followers, which threads explore together.
+
+use super::model::{Engine, Position};
+use crate::error::{Result, TrySearch};
+use crate::game::PerPlayer;
+use crate::limits::{Interner, size};
+use crate::loopy::{Link, Vertex};
+
+const POSITIONS_IN_A_PIECE: usize = 128;
+const POSITIONS_IN_A_ROUND: usize = 1 << 16;
+const UNPLACED: u32 = u32::MAX;
+
+/// Gives what stands for a position, if the graph is not to go on from it.
+type Exit<'a, T> = &'a (dyn Fn(&Position) -> Result<Option<T>> + Sync);
+
+/// Positions in the order in which one thread would find them, however many did.
+pub struct Followers {
+    /// Numbered as they were really found.
+    found: Interner<Position>,
+    /// The number of each in turn, and for each number its place among those.
+    numbers: Vec<u32>,
+    places: Vec<u32>,
+}
+
+impl Followers {
+    pub fn iter(&self) -> impl Iterator<Item = &Position> {
+        (0..self.numbers.len()).map(|place| self.get(place))
+    }
+
+    pub fn place_of(&self, position: &Position) -> Option<usize> {
+        let place = *self.places.get(self.found.find(position)?)?;
+        (place != UNPLACED).then_some(place as usize)
+    }
+
+    fn get(&self, place: usize) -> &Position {
+        self.found.get(self.numbers[place] as usize)
+    }
+
+    /// The place of one that has been found. It comes last if it had none.
+    fn place(&mut self, number: u32) -> u32 {
+        if self.places.len() <= number as usize {
+            self.places.resize(self.found.count(), UNPLACED);
+        }
+        let place = &mut self.places[number as usize];
+        if *place == UNPLACED {
+            *place = self.numbers.len() as u32;
+            self.numbers.push(number);
+        }
+        *place
+    }
+
+    /// The moves from the position at a place. They lead to numbers, not yet to places.
+    fn moves<T>(&self, engine: &Engine, place: usize, exit: Exit<T>) -> Result<Vertex<T>> {
+        let link = |option: Position| {
+            let option = option.normal_form(engine)?;
+            if let Some(exit) = exit(&option)? {
+                return Ok(Link::Exit(exit));
+            }
+            let number = self.found.number(option);
+            size::check(number + 1, size::LOOPY_POSITIONS, "positions in a game with cycles")?;
+            Ok(Link::Vertex(number as u32))
+        };
+        engine.store.budget.count_positions(1);
+        PerPlayer::try_from_fn(|player| {
+            self.get(place).options(engine, player)?.into_iter().map_ok(link)
+        })
+    }
+}
+
+/// The followers of a position, itself first, and the moves between them.
+pub struct PositionGraph<T> {
+    pub(super) positions: Followers,
+    pub(super) vertices: Vec<Vertex<T>>,
+}
+
+impl<T: Send> PositionGraph<T> {
+    /// Breadth first, so that there are many positions for threads to share.
+    pub(super) fn explore(engine: &Engine, root: &Position, exit: Exit<T>) -> Result<Self> {
+        let found = Interner::new(&engine.store.budget);
+        let root = found.number(root.normal_form(engine)?) as u32;
+        let mut positions = Followers { found, numbers: vec![root], places: vec![0] };
+        let mut vertices = Vec::new();
+        while vertices.len() < positions.numbers.len() {
+            let first = vertices.len();
+            let count = (positions.numbers.len() - first).min(POSITIONS_IN_A_ROUND);
+            let moves = |offset| positions.moves(engine, first + offset, exit);
+            for mut vertex in engine.workers.map(count, POSITIONS_IN_A_PIECE, &moves)? {
+                for link in vertex.0.iter_mut().flatten() {
+                    if let Link::Vertex(number) = link {
+                        *number = positions.place(*number);
+                    }
+                }
+                vertices.push(vertex);
+            }
+        }
+        Ok(PositionGraph { positions, vertices })
+    }
+}
