@@ -9,7 +9,7 @@ use hashbrown::HashSet;
 use super::tree::{Term, Tree};
 use crate::error::Result;
 use crate::game::Player;
-use crate::limits::{Cache, size};
+use crate::limits::{size, with_stack};
 use crate::number::{Number, mex};
 use crate::search::Engine;
 
@@ -34,15 +34,13 @@ impl Tame {
 /// Which regions of a tree are tame.
 pub struct Tameness {
     tree: Arc<Tree>,
-    known: Cache<usize, Option<Tame>>,
     /// By the longest play in a region, how many of the first were wild, and how many tame.
     samples: [[AtomicU32; 2]; LENGTHS],
 }
 
 impl Tameness {
-    pub fn new(engine: &Engine, tree: Arc<Tree>) -> Tameness {
-        let samples = bytemuck::Zeroable::zeroed();
-        Tameness { tree, known: Cache::new(&engine.store.budget), samples }
+    pub fn new(tree: Arc<Tree>) -> Tameness {
+        Tameness { tree, samples: bytemuck::Zeroable::zeroed() }
     }
 
     /// As [`Tameness::of`], but `None` if a term is unlikely to be tame. Finding out takes all its
@@ -82,9 +80,7 @@ impl Tameness {
     ) -> Result<Option<Tame>> {
         let mut total = Tame::default();
         for &term in sum {
-            let find =
-                || self.of_term(engine, term, line).inspect(|tame| self.note(term, tame.is_some()));
-            let Some(tame) = self.known.get_or(term.region(), find)? else { return Ok(None) };
+            let Some(tame) = self.of_term(engine, term, line)? else { return Ok(None) };
             total = Tame {
                 grundy: total.grundy.nim_sum(&tame.grundy),
                 is_firm: total.is_firm || tame.is_firm,
@@ -102,6 +98,25 @@ impl Tameness {
         if let Some(size) = self.tree.node(term).region.as_nim_heap(&engine.store) {
             return Ok(Some(Tame { is_firm: size.to_count() > 1, grundy: size }));
         }
+        let node = self.tree.node(term);
+        let small = match node.tameness.get() {
+            Some(&known) => known,
+            None => {
+                let found = with_stack(|| self.by_options(engine, term, line))?;
+                self.note(term, found.is_some());
+                *node.tameness.get_or_init(|| found)
+            }
+        };
+        Ok(small.map(|(grundy, is_firm)| Tame { grundy: (grundy as usize).into(), is_firm }))
+    }
+
+    /// Its Grundy value, and whether it is firm.
+    fn by_options(
+        &self,
+        engine: &Engine,
+        term: Term,
+        line: &mut HashSet<usize>,
+    ) -> Result<Option<(u32, bool)>> {
         size::check(line.len(), size::PLAY_DEPTH, "moves deep in one line of play")?;
         // A game with a cycle counts as wild.
         if !line.insert(term.region()) {
@@ -116,7 +131,6 @@ impl Tameness {
         }
         line.remove(&term.region());
         let (normal, misere) = (mex(&normal), if misere.is_empty() { 1 } else { mex(&misere) });
-        Ok((normal == misere || normal + misere == 1)
-            .then(|| Tame { grundy: normal.into(), is_firm: normal == misere }))
+        Ok((normal == misere || normal + misere == 1).then_some((normal as u32, normal == misere)))
     }
 }

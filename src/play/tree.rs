@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use crate::error::{Error, Result, TrySearch};
 use crate::game::{Game, PerPlayer, Player};
 use crate::limits::{Cache, Interner, hash_of, size, with_stack};
-use crate::search::{Engine, Position, Properties, RulesHandle, State, cycle_error};
+use crate::search::{Engine, Position, Properties, Regions, RulesHandle, State, cycle_error};
 
 /// A region's number, doubled, plus 1 if it is negated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -44,6 +44,8 @@ pub struct Node {
     pub longest_play: Option<u32>,
     pub mobility: OnceLock<PerPlayer<u32>>,
     pub value: OnceLock<Game>,
+    /// If it is tame, its Grundy value and whether it is firm.
+    pub tameness: OnceLock<Option<(u32, bool)>>,
 }
 
 impl PartialEq for Node {
@@ -70,8 +72,8 @@ impl Node {
             .and_then(|own| own.rules().longest_play(own.state()))
             .map(|length| length as u32);
         let properties = region.properties(&engine.store);
-        let (mobility, value) = Default::default();
-        Node { region, properties, longest_play, mobility, value }
+        let (mobility, value, tameness) = Default::default();
+        Node { region, properties, longest_play, mobility, value, tameness }
     }
 }
 
@@ -126,38 +128,42 @@ impl Tree {
         Term::numbered(self.nodes.number_by(hash_of(&(handle, state)), (), is_it, make))
     }
 
-    /// The options of a term that is a state of some rules, if they are all such states.
-    fn plain_options(
+    /// The sums of some regions, which are cut at `ends`.
+    fn sums_of_regions(
         &self,
         engine: &Engine,
-        term: Term,
-        player: Player,
-    ) -> Result<Option<Vec<Sum>>> {
-        let Some(own) = self.node(term).region.component() else { return Ok(None) };
-        let (handle, mut options) = (own.handle(), Vec::new());
-        if !handle.profile().is_self_contained {
-            return Ok(None);
+        (handle, is_negated): (&RulesHandle, bool),
+        regions: &Regions,
+        ends: &[usize],
+    ) -> Result<Vec<Sum>> {
+        // There are far more nodes than fit near the processor, so the delays should overlap.
+        for (state, _) in regions.representatives() {
+            self.nodes.fetch(hash_of(&(handle, state)));
         }
-        own.split_options(engine, player.swapped_if(term.is_negated()), |regions| {
+        let (mut parts, mut start) = (regions.representatives(), 0);
+        ends.iter().map_ok(|&end| {
             let mut sum = Sum::new();
-            for (state, is_image_negated) in regions.representatives() {
-                let part = self.term_of_state(engine, handle, state)?;
+            for (state, is_image_negated) in parts.by_ref().take(end - start) {
                 // An impartial game is its own negative.
-                let is_negated = is_image_negated != term.is_negated()
+                let is_negated = is_image_negated != is_negated
                     && !handle.rules().properties(state).is_impartial;
-                sum.push(part.negative_if(is_negated));
+                sum.push(self.term_of_state(engine, handle, state)?.negative_if(is_negated));
             }
             sum.sort_unstable();
-            options.push(sum);
-            Ok(())
-        })?;
-        Ok(Some(options))
+            start = end;
+            Ok(sum)
+        })
     }
 
     /// The options of one term, which are not kept.
     pub fn fresh_options(&self, engine: &Engine, term: Term, player: Player) -> Result<Vec<Sum>> {
-        if let Some(options) = self.plain_options(engine, term, player)? {
-            return Ok(options);
+        if let Some(own) = self.node(term).region.component()
+            && own.handle().profile().is_self_contained
+        {
+            let is_negated = term.is_negated();
+            return own.split_options(engine, player.swapped_if(is_negated), |regions, ends| {
+                self.sums_of_regions(engine, (own.handle(), is_negated), regions, ends)
+            });
         }
         let position = self.position(engine, term)?;
         if let Some(compound) = position.as_compound() {

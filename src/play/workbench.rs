@@ -123,7 +123,7 @@ impl Workbench {
         let tree = Arc::new(Tree::new(engine));
         let (recursions, impartial, whole_sums) = Default::default();
         Workbench {
-            tameness: Arc::new(Tameness::new(engine, tree.clone())),
+            tameness: Arc::new(Tameness::new(tree.clone())),
             tree,
             recursions,
             algebra: Algebra::default(),
@@ -274,7 +274,10 @@ impl Analyst<'_> {
             _ if bench.size() <= LARGEST_KEPT => self.benches.0.lock().push(bench),
             // Freeing millions of entries takes longer than a limit may be late.
             Err(_) => drop(std::thread::Builder::new().spawn(move || drop(bench))),
-            Ok(_) => bench.whole_sums.values().for_each(|rules| self.engine.retire(&rules.handle)),
+            Ok(_) => {
+                bench.whole_sums.values().for_each(|rules| self.engine.retire(&rules.handle));
+                self.engine.workers.discard(bench);
+            }
         }
         result
     }

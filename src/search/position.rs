@@ -1,5 +1,6 @@
 //! Sums, negatives, options and regions of positions.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
@@ -371,28 +372,34 @@ impl Component {
         })
     }
 
-    /// Visits the regions of each option, for rules that are self-contained and need no compiling.
-    pub fn split_options(
+    /// Hands over the regions of all its options, and where those of each option end. It is for
+    /// rules that are self-contained and need no compiling.
+    pub fn split_options<T>(
         &self,
         engine: &Engine,
         player: Player,
-        mut visit: impl FnMut(&Regions) -> Result<()>,
-    ) -> Result<()> {
-        let (mut out, mut regions) = (Options::new(false), Regions::default());
+        take: impl FnOnce(&Regions, &[usize]) -> Result<T>,
+    ) -> Result<T> {
+        // Growing a buffer may lock the allocator against other threads, so these are kept.
+        thread_local!(static BUFFERS: Cell<Option<(Options, Regions)>> = const { Cell::new(None) });
+        let (mut out, mut regions) =
+            BUFFERS.take().unwrap_or_else(|| (Options::new(false), Regions::default()));
         self.rules().options(engine, self.state(), player, &mut out)?;
         out.check_length()?;
         out.check_count()?;
         engine.store.budget.charge(4 * out.listed.len())?;
-        let mark = Mark::of(&out, &regions);
-        for index in 0..out.listed.len() {
-            let Successor::State(state, _) = out.listed[index] else {
+        let ends = out.listed.iter().map_ok(|&successor| {
+            let Successor::State(state, _) = successor else {
                 unreachable!("the rules are self-contained")
             };
             self.rules().split(engine, out.state(state), &mut regions)?;
-            visit(&regions)?;
-            mark.restore(&mut out, &mut regions);
-        }
-        Ok(())
+            regions.check_length().map(|()| regions.list.len())
+        })?;
+        let taken = take(&regions, &ends);
+        out.listed.clear();
+        Mark::default().restore(&mut out, &mut regions);
+        BUFFERS.set(Some((out, regions)));
+        taken
     }
 
     fn each_representative(
