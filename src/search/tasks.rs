@@ -1,10 +1,9 @@
 //! How threads that search one tree keep out of each other's way.
 //!
-//! All help with the first move that any of them tries from a position, or in a large search the
-//! first few, as those are likely to be all that is needed. After that, a thread puts off a move
-//! that another is trying (Weill, "The ABDADA distributed minimax search algorithm", 1996). Once
-//! some move wins, the threads that are trying others drop them. The markers only guide the order
-//! of work, so a collision does no harm.
+//! All help with the first few moves that any of them tries from a position, as those are likely to
+//! be all that is needed. After that, a thread puts off a move that another is trying (Weill, "The
+//! ABDADA distributed minimax search algorithm", 1996). Once some move wins, the threads that are
+//! trying others drop them. The markers only guide the order of work, so a collision does no harm.
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
@@ -86,6 +85,11 @@ impl<'a> Worker<'a> {
         Some(self.team?.board.lessons.get_or_init(|| bytemuck::zeroed_slice_box(words)))
     }
 
+    /// Whether another thread is already trying one of some moves.
+    pub fn has_begun(self, mut names: impl Iterator<Item = u64>) -> bool {
+        self.team.is_some_and(|team| names.any(|name| team.status(Task::new(name)) != Status::Free))
+    }
+
     /// A move that `wins`, at some depth of a search. The search must be fit to go on after `wins`
     /// has failed.
     #[inline(always)]
@@ -100,25 +104,43 @@ impl<'a> Worker<'a> {
             return moves.find_ok(|&next| wins(search, next));
         };
         let (start, usual) = (steps_spent(), team.usual_steps[depth].get());
-        let mut failed = 0;
+        let (expects_loss, mut failed) = (team.expects_loss.get(), 0);
+        // The node types of Knuth and Moore: the first move from a win should lead to a loss, and
+        // every other move to a win.
+        let try_move = |search: &mut S, next, is_first: bool| {
+            team.expects_loss.set(is_first && !expects_loss);
+            let has_won = wins(search, next);
+            team.expects_loss.set(expects_loss);
+            has_won
+        };
         let found = loop {
             if usual.max(steps_spent() - start) >= STEPS_WORTH_SHARING {
                 let moves: Vec<T> = moves.collect();
                 let tasks = moves.iter().map(|&next| Task::new(name(search, next))).collect();
                 let is_large = usual >= STEPS_OF_A_LARGE_SEARCH || depth < DEPTHS_TAKEN_AS_LARGE;
-                let helped = if is_large { 2 + moves.len() / 8 } else { 1 };
+                let helped = moves_helped(moves.len(), is_large, expects_loss);
                 let place = team.first_that(tasks, helped.saturating_sub(failed), &mut |place| {
-                    wins(search, moves[place])
+                    try_move(search, moves[place], failed + place == 0)
                 });
                 break place?.map(|place| moves[place]);
             }
             match moves.next() {
-                Some(next) if !wins(search, next)? => failed += 1,
+                Some(next) if !try_move(search, next, failed == 0)? => failed += 1,
                 found => break found,
             }
         };
         team.usual_steps[depth].set((7 * usual + (steps_spent() - start)) / 8);
         Ok(found)
+    }
+}
+
+/// How many moves from a position all threads try together, before they share out the rest. Sharing
+/// out wastes work if some move then wins, and helping wastes it where the search is small.
+fn moves_helped(moves: usize, is_large: bool, expects_loss: bool) -> usize {
+    match (expects_loss, is_large) {
+        (true, false) => 1,
+        (true, true) | (false, false) => 2,
+        (false, true) => 3 + moves / 8,
     }
 }
 
@@ -130,6 +152,8 @@ pub struct Team<'a> {
     /// The place among those of one that has won, while the work below it is being dropped.
     winner: Cell<Option<usize>>,
     next_look: Cell<u64>,
+    /// Whether the mover is likely to lose the position at the end of its line.
+    expects_loss: Cell<bool>,
     /// A running average for each depth.
     usual_steps: [Cell<u64>; SHARED_DEPTHS],
 }
@@ -141,6 +165,7 @@ impl<'a> Team<'a> {
             watched: RefCell::default(),
             winner: Cell::default(),
             next_look: Cell::default(),
+            expects_loss: Cell::default(),
             usual_steps: std::array::from_fn(|_| Cell::new(2 * STEPS_WORTH_SHARING)),
         }
     }

@@ -29,6 +29,8 @@ const CERTAIN: i32 = i32::MAX / 2;
 /// up all its options first.
 const STEPS_WORTH_AN_ENTRY: u64 = 16;
 const STEPS_WORTH_SIFTING: u64 = 150;
+/// Before looking ahead for so long, it asks whether another thread has.
+const STEPS_WORTH_ASKING: u64 = 100;
 
 struct Child {
     state: Stretch,
@@ -240,12 +242,15 @@ impl<'a> AlphaBeta<'a> {
             }
         }
         self.children[children.clone()].sort_unstable_by_key(|child| child.rank);
-        self.look_ahead(children.clone(), mover, allowed)?;
-
         let name = |search: &Self, index: usize| {
             let state = search.work.options.state(search.children[index].state);
             hash_words(state.iter().copied().chain([mover as u64]))
         };
+        // A thread that comes second goes by the choice of the first.
+        let names = children.clone().map(|index| name(self, index));
+        if allowed < STEPS_WORTH_ASKING || !self.worker.has_begun(names) {
+            self.look_ahead(children.clone(), mover, allowed)?;
+        }
         let wins = |search: &mut Self, index: usize| {
             Ok(!search.search(search.children[index].state, mover.opponent(), depth + 1)?)
         };

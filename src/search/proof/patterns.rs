@@ -16,23 +16,48 @@ const FIRST_RATE: f32 = 0.01;
 const EARLY_LESSONS: f32 = 500.0;
 /// One for each mover and pattern.
 const WEIGHTS: usize = 2 << u16::BITS;
-const LESSONS_BETWEEN_COPIES: u64 = 256;
+/// At least. The gaps grow as the rate of learning falls.
+const LESSONS_BETWEEN_EXCHANGES: u64 = 512;
+
+type Weights = Box<[f32; WEIGHTS]>;
 
 /// What each pattern and each threshold adds to the logarithm of the odds that the mover wins.
 pub struct PatternWeights<'a> {
-    weights: Box<[f32; WEIGHTS]>,
-    /// Threads learn together, so that they choose the same moves and can use each other's proofs.
-    /// Each reads a copy, as reading where another writes is slow. A lost update does no harm.
-    pooled: Option<&'a [AtomicU32]>,
+    weights: Weights,
+    pool: Option<Pool<'a>>,
     threads: u64,
     lessons: u64,
 }
 
+/// Threads learn together, so that they choose the same moves and can use each other's proofs. Each
+/// works on a copy, as it is slow to use what another writes.
+struct Pool<'a> {
+    shared: &'a [AtomicU32],
+    /// This thread's weights just after its last exchange.
+    agreed: Weights,
+    next_exchange: u64,
+}
+
+impl Pool<'_> {
+    /// Hands in what the thread has learnt since, and takes the rest. A lost update does no harm.
+    fn exchange(&mut self, own: &mut Weights) {
+        for ((own, agreed), shared) in own.iter_mut().zip(&mut *self.agreed).zip(self.shared) {
+            let learnt = *own - *agreed;
+            *own = f32::from_bits(shared.load(Relaxed)) + learnt;
+            *agreed = *own;
+            if learnt != 0.0 {
+                shared.store(own.to_bits(), Relaxed);
+            }
+        }
+    }
+}
+
 impl<'a> PatternWeights<'a> {
     pub fn new(worker: Worker<'a>) -> Self {
+        let pool = |shared| Pool { shared, agreed: bytemuck::zeroed_box(), next_exchange: 0 };
         PatternWeights {
             weights: bytemuck::zeroed_box(),
-            pooled: worker.pooled_lessons(WEIGHTS),
+            pool: worker.pooled_lessons(WEIGHTS).map(pool),
             threads: worker.count,
             lessons: 0,
         }
@@ -50,23 +75,19 @@ impl<'a> PatternWeights<'a> {
 
     /// One step of gradient descent, towards whether `mover` beat a threshold.
     pub fn learn(&mut self, patterns: &Patterns, threshold: Game, mover: Player, wins: bool) {
-        if self.lessons.is_multiple_of(LESSONS_BETWEEN_COPIES) {
-            for (weight, pooled) in self.weights.iter_mut().zip(self.pooled.unwrap_or_default()) {
-                *weight = f32::from_bits(pooled.load(Relaxed));
-            }
-        }
         let odds = self.of_patterns(patterns, mover) + self.of_threshold(threshold, mover);
         let error = f32::from(wins) - 1.0 / (1.0 + (-odds).exp());
         let rate = FIRST_RATE / (1.0 + (self.lessons * self.threads) as f32 / EARLY_LESSONS).sqrt();
         for &pattern in patterns.all().iter().chain(&[as_pattern(threshold)]) {
-            let place = place_of(pattern, mover);
-            self.weights[place] += rate * error;
-            if let Some(pooled) = self.pooled {
-                let weight = f32::from_bits(pooled[place].load(Relaxed)) + rate * error;
-                pooled[place].store(weight.to_bits(), Relaxed);
-            }
+            self.weights[place_of(pattern, mover)] += rate * error;
         }
         self.lessons += 1;
+        if let Some(pool) = &mut self.pool
+            && self.lessons >= pool.next_exchange
+        {
+            pool.exchange(&mut self.weights);
+            pool.next_exchange = self.lessons + LESSONS_BETWEEN_EXCHANGES.max(self.lessons / 32);
+        }
     }
 }
 
@@ -112,8 +133,9 @@ mod tests {
             [0, 1].map(|index| PatternWeights::new(Worker { index, count: 2, team: Some(&team) }));
         let (seen, other) = (patterns(&[1]), patterns(&[2]));
         second.learn(&other, Game::ZERO, Player::Right, true);
-        (0..100).for_each(|_| first.learn(&seen, Game::ZERO, Player::Left, true));
-        for _ in 0..LESSONS_BETWEEN_COPIES {
+        (0..=LESSONS_BETWEEN_EXCHANGES)
+            .for_each(|_| first.learn(&seen, Game::ZERO, Player::Left, true));
+        for _ in 0..LESSONS_BETWEEN_EXCHANGES {
             second.learn(&other, Game::ZERO, Player::Right, true);
         }
         let learnt = first.of_patterns(&seen, Player::Left);
