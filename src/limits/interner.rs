@@ -57,10 +57,11 @@ impl<T: Hash + Eq + Send + Sync + 'static> Interner<T> {
         self.number_by(hash_of(&item), item, |item, kept| item == kept, |item| item)
     }
 
-    /// Its number, if it has one.
-    pub fn find(&self, item: &T) -> Option<usize> {
-        let is_it = |number: u32| self.get(number as usize) == item;
-        self.0.index.find(tag_of(hash_of(item)), is_it).map(|number| number as usize)
+    /// The number of the item with this hash that `is_it` accepts, if there is one.
+    #[inline]
+    pub fn find_by(&self, hash: u64, is_it: impl Fn(&T) -> bool) -> Option<usize> {
+        let is_it = |number: u32| is_it(self.get(number as usize));
+        self.0.index.find(tag_of(hash), is_it).map(|number| number as usize)
     }
 
     /// Prepares the processor's cache for an item with this hash.

@@ -36,12 +36,15 @@ pub fn order<'a>(mut first: &'a MisereForm, mut second: &'a MisereForm) -> Order
 ///
 /// A game equals H if it has all H's options, and each of its others has H as an option; if H is 0,
 /// the mover must also win it.
-pub fn simplest_misere_form(engine: &Engine, options: &[Position]) -> Result<Position> {
+pub fn simplest_misere_form<'a>(
+    engine: &Engine,
+    options: impl IntoIterator<Item = &'a Position>,
+) -> Result<Position> {
+    let mut options: Vec<&Position> = options.into_iter().collect();
     engine.store.budget.charge(options.len())?;
-    let mut options = options.to_vec();
     sort_by(&mut options, |first, second| order(inside(second), inside(first)));
     options.dedup();
-    let forms: Vec<&MisereForm> = options.iter().map(inside).collect();
+    let forms: Vec<&MisereForm> = options.iter().copied().map(inside).collect();
     let is_won_by_mover = forms.is_empty() || forms.iter().any(|option| !option.is_won_by_mover);
     if forms.iter().rev().enumerate().all(|(size, form)| form.as_nim_heap() == Some(&size.into())) {
         return Ok(MisereForm::nim(engine, forms.len().into()));
@@ -65,6 +68,6 @@ pub fn simplest_misere_form(engine: &Engine, options: &[Position]) -> Result<Pos
             return Ok(candidate);
         }
     }
-    Ok(MisereForm { birthday: forms[0].birthday.plus(1), is_won_by_mover, options: Deep(options) }
-        .position(engine))
+    let (birthday, options) = (forms[0].birthday.plus(1), options.into_iter().cloned().collect());
+    Ok(MisereForm { birthday, is_won_by_mover, options: Deep(options) }.position(engine))
 }

@@ -10,6 +10,7 @@ mod outcome_rule;
 mod partizan_misere;
 mod plain;
 mod quotient;
+mod recursion;
 mod saved_sums;
 mod sensible;
 mod solver;

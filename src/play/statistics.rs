@@ -17,7 +17,7 @@ impl Genus {
         &self.misere[if twos < start { twos } else { start + (twos - start) % 2 }]
     }
 
-    fn of_options(options: &[Genus]) -> Result<Genus> {
+    fn of_options(options: &[&Genus]) -> Result<Genus> {
         let grundy =
             mex(&options.iter().map(|option| option.grundy.to_count()).collect::<Vec<_>>()).into();
         let settled = options.iter().map(|option| option.misere.len()).max().unwrap_or(3);
@@ -62,7 +62,7 @@ impl Analyst<'_> {
         self.on_bench(|bench| {
             let sum = bench.impartial_sum(engine, position, "a misère value")?;
             bench.recursions.misere_values.at(engine, &bench.tree, sum, None, &|options| {
-                simplest_misere_form(engine, options)
+                simplest_misere_form(engine, options.iter().copied())
             })
         })
     }
@@ -107,9 +107,9 @@ impl Analyst<'_> {
         first: Option<Player>,
     ) -> Result<usize> {
         let (engine, store) = (self.engine, &self.engine.store);
-        let rule = |options: &[usize]| {
-            let (all, good) =
-                (options.iter(), options.iter().filter(|&&length| (length % 2 == 1) == is_misere));
+        let rule = |options: &[&usize]| {
+            let all = options.iter().copied();
+            let good = all.clone().filter(|&&length| (length % 2 == 1) == is_misere);
             let chosen = match kind {
                 Timing::Remoteness => good.min().or(all.max()),
                 Timing::Suspense => good.max().or(all.min()),
@@ -147,11 +147,15 @@ impl Analyst<'_> {
         let value = |option: &Foreclosed| {
             if let Foreclosed::Value(value) = option { Some(*value) } else { None }
         };
-        let rule = |options: &[Foreclosed]| {
+        let rule = |options: &[&Foreclosed]| {
             Ok(match options {
                 [] => Foreclosed::Ended,
-                _ if !is_misere && options.contains(&Foreclosed::Ended) => Foreclosed::AboutToEnd,
-                _ => Foreclosed::Value(mex(&options.iter().filter_map(value).collect::<Vec<_>>())),
+                _ if !is_misere && options.contains(&&Foreclosed::Ended) => Foreclosed::AboutToEnd,
+                _ => Foreclosed::Value(mex(&options
+                    .iter()
+                    .copied()
+                    .filter_map(value)
+                    .collect::<Vec<_>>())),
             })
         };
         self.on_bench(|bench| {
@@ -170,9 +174,9 @@ impl Analyst<'_> {
     /// Three letters, for the lone player, the first ally and the second ally moving first.
     pub fn coalition_outcome(self, position: &Position) -> Result<String> {
         const RULE: OutcomeRule = OutcomeRule::Coalition;
-        let rule = |options: &[u8]| {
+        let rule = |options: &[&u8]| {
             Ok(RULE
-                .of_signal(options.iter().fold(0, |signal, &option| signal | RULE.signal(option))))
+                .of_signal(options.iter().fold(0, |signal, &&option| signal | RULE.signal(option))))
         };
         self.on_bench(|bench| {
             let sum = bench.impartial_sum(self.engine, position, "a coalition")?;

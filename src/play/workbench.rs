@@ -7,12 +7,13 @@ use parking_lot::Mutex;
 
 use super::misere_parts::Algebra;
 use super::partizan_misere::MisereUniverse;
+use super::recursion::Recursion;
 use super::saved_sums::Families;
 use super::tame::Tameness;
 use super::tree::{Sum, Term, Tree};
 use super::whole_sum::{Convention, WholeSum};
 use crate::error::{Error, ErrorKind, Result, TrySearch};
-use crate::game::{PerPlayer, Player};
+use crate::game::PerPlayer;
 use crate::limits::{size, with_stack};
 use crate::number::Number;
 use crate::search::{Engine, Handled, Position, Properties, RulesHandle, Universe};
@@ -21,67 +22,6 @@ use crate::search::{Engine, Handled, Position, Properties, RulesHandle, Universe
 const LARGEST_KEPT: usize = 2_000_000;
 /// What the rules and the empty tables of a whole sum count for.
 const ENTRIES_FOR_RULES: usize = 1000;
-
-/// A function of positions that is defined by its values on their options.
-pub struct Recursion<T> {
-    known: HashMap<(Sum, Player), T>,
-}
-
-impl<T> Default for Recursion<T> {
-    fn default() -> Self {
-        Recursion { known: HashMap::new() }
-    }
-}
-
-/// A position on the line of play, with the options that are left and the values of the others.
-struct Visit<T> {
-    turn: (Sum, Player),
-    options: std::vec::IntoIter<Sum>,
-    values: Vec<T>,
-}
-
-type Rule<'a, T> = &'a dyn Fn(&[T]) -> Result<T>;
-
-impl<T: Clone> Recursion<T> {
-    /// The value at `sum`. With no `mover` the game is impartial; with one, the players alternate.
-    pub fn at(
-        &mut self,
-        engine: &Engine,
-        tree: &Tree,
-        sum: Sum,
-        mover: Option<Player>,
-        rule: Rule<T>,
-    ) -> Result<T> {
-        let turn_after = |player: Player| if mover.is_some() { player.opponent() } else { player };
-        let (mut line, mut on_line): (Vec<Visit<T>>, _) = (Vec::new(), HashSet::new());
-        let mut turn = (sum, mover.unwrap_or(Player::Left));
-        loop {
-            match (self.known.get(&turn), line.last_mut()) {
-                (Some(value), None) => return Ok(value.clone()),
-                (Some(value), Some(visit)) => visit.values.push(value.clone()),
-                (None, _) if !on_line.insert(turn.clone()) => {
-                    return Err(tree.cycle_error(engine, &turn.0));
-                }
-                (None, _) => {
-                    size::check(line.len(), size::PLAY_DEPTH, "moves deep in one line of play")?;
-                    let options = tree.options(engine, &turn.0, turn.1)?.into_iter();
-                    line.push(Visit { turn, values: Vec::with_capacity(options.len()), options });
-                }
-            }
-            let visit = line.last_mut().expect("a position is on the line");
-            turn = match visit.options.next() {
-                Some(option) => (option, turn_after(visit.turn.1)),
-                None => {
-                    // Its value is then found in the table, as that of any other option is.
-                    let Visit { turn, values, .. } = line.pop().expect("it is the last");
-                    on_line.remove(&turn);
-                    self.known.insert(turn.clone(), rule(&values)?);
-                    turn
-                }
-            };
-        }
-    }
-}
 
 /// The Grundy value, and the misère Grundy values beside 0, 1, 2, … heaps of two. The last two
 /// repeat.
@@ -135,15 +75,15 @@ impl Workbench {
 
     fn size(&self) -> usize {
         let Recursions { genera, timings, foreclosed, coalition, misere_values } = &self.recursions;
-        let timings: usize = timings.iter().flatten().map(|timing| timing.known.len()).sum();
-        let foreclosed: usize = foreclosed.iter().map(|values| values.known.len()).sum();
+        let timings: usize = timings.iter().flatten().map(Recursion::size).sum();
+        let foreclosed: usize = foreclosed.iter().map(Recursion::size).sum();
         self.tree.size()
             + ENTRIES_FOR_RULES * self.whole_sums.len()
             + timings
             + foreclosed
-            + genera.known.len()
-            + coalition.known.len()
-            + misere_values.known.len()
+            + genera.size()
+            + coalition.size()
+            + misere_values.size()
             + self.algebra.size()
             + self.universes.iter().map(MisereUniverse::size).sum::<usize>()
     }

@@ -25,7 +25,7 @@ const MOST_LISTINGS: u8 = 4;
 /// One thread's way through a game.
 pub struct Evaluation<'a> {
     work: Workspace<'a>,
-    worker: usize,
+    worker: Worker<'a>,
     line: Vec<Visit>,
     /// The position that was asked about, and then the options of each on the line.
     options: Vec<Pending>,
@@ -60,11 +60,11 @@ struct Pending {
 }
 
 impl<'a> Evaluation<'a> {
-    pub fn new(engine: &'a Engine, worker: Worker) -> Self {
+    pub fn new(engine: &'a Engine, worker: Worker<'a>) -> Self {
         let (line, options, recent) = Default::default();
         Evaluation {
             work: Workspace::new(engine),
-            worker: worker.index,
+            worker,
             line,
             options,
             option: 0,
@@ -210,12 +210,7 @@ impl<'a> Evaluation<'a> {
             );
         }
         let options = &mut self.options[first..];
-        // Each thread goes in its own order, and skips what the others have finished.
-        if self.worker > 0 && !options.is_empty() {
-            let hash =
-                hash_words(work.in_place(region).iter().copied().chain([self.worker as u64]));
-            options.rotate_left((hash >> 32) as usize % options.len());
-        }
+        self.worker.put_in_own_order(options, || hash_words(work.in_place(region).iter().copied()));
         let keeps_recent = region.rules == 0 && !work.profile(0).is_never_split;
         for option in options.iter_mut().filter(|_| keeps_recent) {
             if let Successor::State(state, Game::ZERO) = option.successor {

@@ -3,7 +3,7 @@
 use super::model::{Engine, Position};
 use crate::error::{Result, TrySearch};
 use crate::game::PerPlayer;
-use crate::limits::{Interner, size};
+use crate::limits::{Interner, hash_of, size};
 use crate::loopy::{Link, Vertex};
 
 const POSITIONS_IN_A_PIECE: usize = 128;
@@ -28,7 +28,8 @@ impl Followers {
     }
 
     pub fn place_of(&self, position: &Position) -> Option<usize> {
-        let place = *self.places.get(self.found.find(position)?)?;
+        let number = self.found.find_by(hash_of(position), |kept| kept == position)?;
+        let place = *self.places.get(number)?;
         (place != UNPLACED).then_some(place as usize)
     }
 

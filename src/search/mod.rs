@@ -50,4 +50,5 @@ pub use retrograde::Retrograde;
 pub use scheduler::{Valuer, dovetail, unless_cyclic};
 pub use sheet::{EntryVisitor, Kind, Sheet};
 pub use subpositions::Subpositions;
+pub use tasks::Worker;
 pub use workspace::check_depth;

@@ -198,7 +198,7 @@ impl Engine {
     }
 
     /// Does `work` alone if it is short, and otherwise on all threads.
-    fn shared_out<T: Send>(&self, work: &(dyn Fn(Worker) -> Result<T> + Sync)) -> Result<T> {
+    pub fn shared_out<T: Send>(&self, work: &(dyn Fn(Worker) -> Result<T> + Sync)) -> Result<T> {
         let alone = || with_stack(|| work(Worker::ALONE));
         match within(STEPS_ALONE, alone)? {
             Some(answer) => Ok(answer),
@@ -251,11 +251,7 @@ impl Engine {
                     }
                     evaluation.resume()
                 };
-                // Evaluations repeat each other's work more than proofs do, so only half the
-                // threads take them.
-                if worker.index % 2 == 0
-                    && let Some(value) = within(steps.saturating_sub(fresh) / 2, evaluate)?
-                {
+                if let Some(value) = within(steps.saturating_sub(fresh) / 2, evaluate)? {
                     return from_value(value);
                 }
             }

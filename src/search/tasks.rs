@@ -10,6 +10,7 @@ use std::collections::VecDeque;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+use super::buffers::hash_words;
 use crate::error::{Error, ErrorKind, Result, TrySearch};
 use crate::limits::steps_spent;
 
@@ -83,6 +84,16 @@ impl<'a> Worker<'a> {
     /// So many words, at first 0, in which the threads pool what they learn. `None` if it is alone.
     pub fn pooled_lessons(self, words: usize) -> Option<&'a [AtomicU32]> {
         Some(self.team?.board.lessons.get_or_init(|| bytemuck::zeroed_slice_box(words)))
+    }
+
+    /// For options that are all needed: each thread starts at its own, and so finds that the others
+    /// have finished many of the rest. `hash` is of the position that has them.
+    #[inline(always)]
+    pub fn put_in_own_order<T>(self, options: &mut [T], hash: impl FnOnce() -> u64) {
+        if self.index > 0 && !options.is_empty() {
+            let own = hash_words([hash(), self.index as u64]);
+            options.rotate_left((own >> 32) as usize % options.len());
+        }
     }
 
     /// Whether another thread is already trying one of some moves.
