@@ -104,6 +104,38 @@ fn threads_do_not_change_the_answer_of_any_search() {
 }
 
 #[test]
+fn threads_do_not_change_what_is_defined_by_recursion() {
+    let questions = "[genus(cram(4, 5)), remoteness(cram(4, 5)), \
+                     suspense(domineering(4, 5), first: \"L\"), misere_value(kayles(12) + kayles(7))]";
+    let expected = answer(&mut session(Algorithm::Automatic, 1), questions);
+    assert_eq!(answer(&mut session(Algorithm::Automatic, 3), questions), expected);
+}
+
+/// Rules may print or fail while the threads are exploring a game.
+#[test]
+fn threads_do_not_change_what_a_game_with_cycles_says() {
+    let program = "
+        def is_allowed(k, failing)
+          if k % 4000 == 17 then print(k) end
+          k % 11 / (k % 5000 - failing) != 0
+        end
+        ruleset Walk(k, failing)
+          left Walk((3 * k + 1) % 20011, failing) if is_allowed(k, failing)
+          left Walk(k - 1, failing) if k % 3 > 0
+          right Walk((5 * k + 2) % 20011, failing) if k % 7 > 0
+        end
+        [outcome(Walk(k, -1)) for k in 1..4]";
+    let said = |threads| {
+        let session = &mut session(Algorithm::Automatic, threads);
+        let outcomes = answer(session, program);
+        (outcomes, output(session, "outcome(Walk(1, 4321))").unwrap_err().to_string())
+    };
+    let expected = said(1);
+    assert!(expected.0.contains("16017") && expected.1.contains("zero"), "{expected:?}");
+    assert_eq!(said(3), expected);
+}
+
+#[test]
 fn a_hosts_rules_match_the_same_rules_declared_and_may_fail() {
     let session = &mut session(Algorithm::Automatic, 2);
     assert_eq!(answer(session, "all(rows(n) == R(n) for n in 0..16)"), "true");
