@@ -6,10 +6,11 @@
 use std::process::Command;
 use std::time::Instant;
 
-const BOARDS: usize = 12;
-/// A board that takes one thread longer is left out.
-const SECONDS_FOR_ONE_THREAD: &str = "8";
-const SECONDS_FOR_TWO: &str = "600";
+const BOARDS: usize = 16;
+/// A board is kept if three threads take this long on it. Choosing by either of the runs that are
+/// compared would keep the boards on which that one was lucky.
+const SECONDS_OF_A_KEPT_BOARD: (f64, &str) = (0.15, "1.5");
+const MOST_BOARDS_TRIED: usize = 200;
 
 struct Family {
     name: &'static str,
@@ -23,7 +24,7 @@ struct Family {
 }
 
 #[rustfmt::skip]
-const FAMILIES: [Family; 10] = {
+const FAMILIES: [Family; 13] = {
     const fn family(
         name: &'static str,
         program: &'static str,
@@ -38,12 +39,15 @@ const FAMILIES: [Family; 10] = {
         family("winner of Clobber", "winner(clobber(BOARD), \"L\")", (5, 6), "xo", ".."),
         family("winner of NoGo", "winner(nogo(BOARD), \"L\")", (3, 7), ".", "x"),
         family("winner of Konane", "winner(konane(BOARD), \"L\")", (6, 6), "xo", "..."),
-        family("winner of Amazons", "winner(amazons(BOARD), \"L\")", (4, 6), ".", "xxxxoooo#"),
+        family("winner of Amazons", "winner(amazons(BOARD), \"L\")", (4, 6), ".", "xxxxoooo##"),
         family("winner of misere Cram", "misere_outcome(cram(BOARD))", (6, 6), ".", "###"),
+        family("winner of Fox and Geese", "outcome(fox_and_geese(BOARD))", (7, 8), ".", "oxxx"),
         family("value of Cram", "grundy(cram(BOARD))", (6, 7), ".", "####"),
         family("value of Domineering", "mean(domineering(BOARD))", (6, 6), ".", "###"),
         family("value of NoGo", "mean(nogo(BOARD))", (3, 5), ".", "xo"),
         family("value of Amazons", "mean(amazons(BOARD))", (4, 4), ".", "xo#"),
+        family("value of Toads and Frogs", "mean(toads_and_frogs(BOARD))", (1, 18), ".", "tttttfffff"),
+        family("genus of Cram", "genus(cram(BOARD))", (5, 6), ".", "##"),
     ]
 };
 
@@ -77,13 +81,15 @@ fn run(threads: &str, limit: &str, program: &str) -> Option<(f64, Vec<u8>)> {
 fn main() {
     let word =
         std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
+    let (shortest, longest) = SECONDS_OF_A_KEPT_BOARD;
+    let is_kept = |program: &String| run("3", longest, program).is_some_and(|run| run.0 > shortest);
     for family in FAMILIES.iter().filter(|family| family.name.contains(&word)) {
         let mut random = fastrand::Rng::with_seed(1);
+        let programs = (0..MOST_BOARDS_TRIED).map(|_| family.random_program(&mut random));
         let (mut boards, mut alone, mut together) = (0, 0.0, 0.0);
-        for _ in 0..BOARDS {
-            let program = family.random_program(&mut random);
-            let Some(one) = run("1", SECONDS_FOR_ONE_THREAD, &program) else { continue };
-            let two = run("2", SECONDS_FOR_TWO, &program).expect("two threads finish too");
+        for program in programs.filter(is_kept).take(BOARDS) {
+            let [one, two] = ["1", "2"]
+                .map(|threads| run(threads, "600", &program).expect("it is far from the limit"));
             assert_eq!(one.1, two.1, "{program}");
             (boards, alone, together) = (boards + 1, alone + one.0, together + two.0);
         }

@@ -106,7 +106,8 @@ fn threads_do_not_change_the_answer_of_any_search() {
 #[test]
 fn threads_do_not_change_what_is_defined_by_recursion() {
     let questions = "[genus(cram(4, 5)), remoteness(cram(4, 5)), \
-                     suspense(domineering(4, 5), first: \"L\"), misere_value(kayles(12) + kayles(7))]";
+                     suspense(domineering(4, 5), first: \"L\"), \
+                     genus(misere_value(kayles(12) + kayles(7)))]";
     let expected = answer(&mut session(Algorithm::Automatic, 1), questions);
     assert_eq!(answer(&mut session(Algorithm::Automatic, 3), questions), expected);
 }
