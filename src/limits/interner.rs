@@ -54,32 +54,43 @@ impl<T: Hash + Eq + Send + Sync + 'static> Interner<T> {
     }
 
     pub fn number(&self, item: T) -> usize {
-        self.number_by(hash_of(&item), item, |item, kept| item == kept, |item| item)
+        self.number_by(item, |item, kept| item == kept, |item| item)
     }
 
-    /// The number of the item with this hash that `is_it` accepts, if there is one.
+    /// The number of the item that a key stands for, if there is one. The two have one hash.
     #[inline]
-    pub fn find_by(&self, hash: u64, is_it: impl Fn(&T) -> bool) -> Option<usize> {
-        let is_it = |number: u32| is_it(self.get(number as usize));
-        self.0.index.find(tag_of(hash), is_it).map(|number| number as usize)
+    pub fn find<K: Hash>(&self, key: &K, is_of: impl Fn(&K, &T) -> bool) -> Option<usize> {
+        let is_it = |number: u32| is_of(key, self.get(number as usize));
+        self.0.index.find(tag_of(hash_of(key)), is_it).map(|number| number as usize)
     }
 
-    /// Prepares the processor's cache for an item with this hash.
+    /// As [`Interner::find`] for many keys, but now and then it misses one. It goes in stages, so
+    /// that the waits for memory overlap.
     #[inline]
-    pub fn fetch(&self, hash: u64) {
-        self.0.index.fetch(tag_of(hash));
+    pub fn find_most<K: Hash>(
+        &self,
+        keys: impl Iterator<Item = K> + Clone,
+        is_of: impl Fn(&K, &T) -> bool,
+    ) -> Vec<Option<u32>> {
+        let index = &self.0.index;
+        let tags = keys.clone().map(|key| tag_of(hash_of(&key)));
+        tags.clone().for_each(|tag| index.fetch(tag));
+        let mut numbers: Vec<_> = tags.map(|tag| index.find(tag, |_| true)).collect();
+        for (number, key) in numbers.iter_mut().zip(keys) {
+            number.take_if(|number| !is_of(&key, self.get(*number as usize)));
+        }
+        numbers
     }
 
     /// For an item that is costly to make. It is known by a key, with the item's own hash.
     #[inline]
-    pub fn number_by<K>(
+    pub fn number_by<K: Hash>(
         &self,
-        hash: u64,
         key: K,
         is_of: impl Fn(&K, &T) -> bool,
         make: impl FnOnce(K) -> T,
     ) -> usize {
-        let (Items { list, index, budget }, tag) = (&*self.0, tag_of(hash));
+        let (Items { list, index, budget }, tag) = (&*self.0, tag_of(hash_of(&key)));
         let is_it = |key: &K, number: u32| is_of(key, &list[number as usize]);
         let add = |key| {
             let number = list.push(make(key));

@@ -112,7 +112,7 @@ impl<'a, T: Send + Sync + 'static> Walk<'a, T> {
     }
 
     fn recall(&self, turn: &Turn) -> Option<&'a T> {
-        let number = self.known.find_by(hash_of(turn), |entry| entry.0 == *turn)?;
+        let number = self.known.find(turn, |turn, entry| entry.0 == *turn)?;
         Some(&self.known.get(number).1)
     }
 
@@ -120,8 +120,12 @@ impl<'a, T: Send + Sync + 'static> Walk<'a, T> {
         let next = turn.1.swapped_if(self.alternates);
         let sums = self.tree.options(self.engine, &turn.0, turn.1)?;
         let mut options: Vec<Turn> = sums.into_iter().map(|sum| (sum, next)).collect();
-        options.iter().for_each(|option| self.known.fetch(hash_of(option)));
+        let known = self.known.find_most(options.iter(), |&turn, entry| entry.0 == *turn);
+        let mut values = Vec::with_capacity(options.len());
+        values.extend(known.iter().flatten().map(|&number| &self.known.get(number as usize).1));
+        let mut known = known.into_iter();
+        options.retain(|_| known.next() == Some(None));
         worker.put_in_own_order(&mut options, || hash_of(&turn));
-        Ok(Visit { turn, values: Vec::with_capacity(options.len()), options: options.into_iter() })
+        Ok(Visit { turn, values, options: options.into_iter() })
     }
 }

@@ -2,14 +2,15 @@
 //! Threads share it.
 
 use std::hash::{Hash, Hasher};
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use smallvec::SmallVec;
 
 use crate::error::{Error, Result, TrySearch};
 use crate::game::{Game, PerPlayer, Player};
-use crate::limits::{Cache, Interner, hash_of, size, with_stack};
-use crate::search::{Engine, Position, Properties, Regions, RulesHandle, State, cycle_error};
+use crate::limits::{Cache, Interner, size, with_stack};
+use crate::search::{Engine, Part, Position, Properties, cycle_error};
 
 /// A region's number, doubled, plus 1 if it is negated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -58,10 +59,7 @@ impl Eq for Node {}
 
 impl Hash for Node {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        match self.region.component() {
-            Some(own) => (own.handle(), own.state()).hash(hasher),
-            None => self.region.hash(hasher),
-        }
+        self.region.hash(hasher);
     }
 }
 
@@ -117,55 +115,40 @@ impl Tree {
         Ok(Term::numbered(self.nodes.number(Node::new(engine, region)))?.negative_if(is_negated))
     }
 
-    /// As [`Tree::term`], but it makes a position only of a state that is new.
-    fn term_of_state(&self, engine: &Engine, handle: &RulesHandle, state: &[u64]) -> Result<Term> {
-        let is_it = |_: &(), node: &Node| {
-            node.region
-                .component()
-                .is_some_and(|own| own.handle() == handle && own.state() == state)
-        };
-        let make = |()| Node::new(engine, handle.position(State::from_slice(state)));
-        Term::numbered(self.nodes.number_by(hash_of(&(handle, state)), (), is_it, make))
-    }
-
-    /// The sums of some regions, which are cut at `ends`.
-    fn sums_of_regions(
+    /// The sums of some parts. It makes a position only of one that is new.
+    fn sums_of_parts(
         &self,
         engine: &Engine,
-        (handle, is_negated): (&RulesHandle, bool),
-        regions: &Regions,
-        ends: &[usize],
+        parts: &[Part],
+        sums: &[Range<usize>],
     ) -> Result<Vec<Sum>> {
-        // There are far more nodes than fit near the processor, so the delays should overlap.
-        for (state, _) in regions.representatives() {
-            self.nodes.fetch(hash_of(&(handle, state)));
-        }
-        let (mut parts, mut start) = (regions.representatives(), 0);
-        ends.iter().map_ok(|&end| {
+        let is_of = |part: &Part, node: &Node| part.is(&node.region);
+        let make = |part: Part| Node::new(engine, part.position());
+        let known = self.nodes.find_most(parts.iter().map(|part| part.unsigned()), is_of);
+        sums.iter().map_ok(|places| {
             let mut sum = Sum::new();
-            for (state, is_image_negated) in parts.by_ref().take(end - start) {
-                // An impartial game is its own negative.
-                let is_negated = is_image_negated != is_negated
-                    && !handle.rules().properties(state).is_impartial;
-                sum.push(self.term_of_state(engine, handle, state)?.negative_if(is_negated));
+            for place in places.clone() {
+                let number = match known[place] {
+                    Some(number) => number as usize,
+                    None => self.nodes.number_by(parts[place].unsigned(), is_of, make),
+                };
+                sum.push(Term::numbered(number)?.negative_if(parts[place].is_negated));
             }
             sum.sort_unstable();
-            start = end;
             Ok(sum)
         })
     }
 
     /// The options of one term, which are not kept.
     pub fn fresh_options(&self, engine: &Engine, term: Term, player: Player) -> Result<Vec<Sum>> {
-        if let Some(own) = self.node(term).region.component()
+        let region = &self.node(term).region;
+        let position = if term.is_negated() { &self.position(engine, term)? } else { region };
+        if let Position::Component(own) = position
             && own.handle().profile().is_self_contained
         {
-            let is_negated = term.is_negated();
-            return own.split_options(engine, player.swapped_if(is_negated), |regions, ends| {
-                self.sums_of_regions(engine, (own.handle(), is_negated), regions, ends)
-            });
+            let take = |parts: &[Part], sums: &_| self.sums_of_parts(engine, parts, sums);
+            return own.split_options(engine, player, take);
         }
-        let position = self.position(engine, term)?;
         if let Some(compound) = position.as_compound() {
             let options = with_stack(|| compound.options(engine, player, true))?;
             return options
@@ -185,7 +168,12 @@ impl Tree {
         })
     }
 
+    /// Some may be equal.
     pub fn options(&self, engine: &Engine, sum: &[Term], player: Player) -> Result<Vec<Sum>> {
+        // A region that stands alone is seldom met again, so its options are not kept.
+        if let [only] = *sum {
+            return self.fresh_options(engine, only, player);
+        }
         let mut options = Vec::new();
         for index in distinct_places(sum) {
             let own = self.term_options(engine, sum[index], player)?;

@@ -112,13 +112,13 @@ impl Rules for WholeSum {
         let (sum, mut has_move): (Sum, _) = (terms(state).collect(), false);
         for index in distinct_places(&sum) {
             // A region that stands alone is seldom met again, so its options are not kept.
-            let options = match sum.len() {
-                1 => self.tree.fresh_options(engine, sum[index], mover)?.into(),
-                _ => self.tree.term_options(engine, sum[index], mover)?,
+            let options: &[Sum] = match sum.len() {
+                1 => &self.tree.fresh_options(engine, sum[index], mover)?,
+                _ => &self.tree.term_options(engine, sum[index], mover)?,
             };
             has_move |= !options.is_empty();
             let others = replaced(&sum, index, &[]);
-            for option in options.iter() {
+            for option in options {
                 engine.store.budget.charge(STEPS_FOR_AN_OPTION + sum.len() / 8)?;
                 let mut next = Sum::from_slice(&others);
                 let value = self.add(engine, &mut next, option)?;

@@ -1,9 +1,12 @@
 //! The graph of a position's followers, which threads explore together.
 
+use std::ops::Range;
+
 use super::model::{Engine, Position};
+use super::parts::Part;
 use crate::error::{Result, TrySearch};
 use crate::game::PerPlayer;
-use crate::limits::{Interner, hash_of, size};
+use crate::limits::{Interner, size};
 use crate::loopy::{Link, Vertex};
 
 const POSITIONS_IN_A_PIECE: usize = 128;
@@ -28,7 +31,7 @@ impl Followers {
     }
 
     pub fn place_of(&self, position: &Position) -> Option<usize> {
-        let number = self.found.find_by(hash_of(position), |kept| kept == position)?;
+        let number = self.found.find(position, Position::eq)?;
         let place = *self.places.get(number)?;
         (place != UNPLACED).then_some(place as usize)
     }
@@ -52,20 +55,47 @@ impl Followers {
 
     /// The moves from the position at a place. They lead to numbers, not yet to places.
     fn moves<T>(&self, engine: &Engine, place: usize, exit: Exit<T>) -> Result<Vertex<T>> {
-        let link = |option: Position| {
-            let option = option.normal_form(engine)?;
-            if let Some(exit) = exit(&option)? {
-                return Ok(Link::Exit(exit));
-            }
-            let number = self.found.number(option);
-            size::check(number + 1, size::LOOPY_POSITIONS, "positions in a game with cycles")?;
-            Ok(Link::Vertex(number as u32))
-        };
         engine.store.budget.count_positions(1);
-        PerPlayer::try_from_fn(|player| {
-            self.get(place).options(engine, player)?.into_iter().map_ok(link)
+        PerPlayer::try_from_fn(|player| match self.get(place) {
+            Position::Component(own) if own.handle().profile().is_self_contained => {
+                own.split_options(engine, player, |parts, sums| self.links(parts, sums, exit))
+            }
+            position => {
+                let options = position.options(engine, player)?;
+                options.iter().map_ok(|option| self.link(option.normal_form(engine)?, exit))
+            }
         })
     }
+
+    /// To the sums of some parts. It makes no position of a lone part that has been found.
+    fn links<T>(
+        &self,
+        parts: &[Part],
+        sums: &[Range<usize>],
+        exit: Exit<T>,
+    ) -> Result<Vec<Link<T>>> {
+        let known = self.found.find_most(parts.iter(), |part, position| part.is(position));
+        sums.iter().map_ok(|places| match known[places.clone()] {
+            [Some(number)] => link_to(number as usize),
+            _ => {
+                let regions = parts[places.clone()].iter().map(|part| part.position()).collect();
+                self.link(Position::sum_in_normal_form(regions)?, exit)
+            }
+        })
+    }
+
+    /// To a position in normal form.
+    fn link<T>(&self, option: Position, exit: Exit<T>) -> Result<Link<T>> {
+        match exit(&option)? {
+            Some(exit) => Ok(Link::Exit(exit)),
+            None => link_to(self.found.number(option)),
+        }
+    }
+}
+
+fn link_to<T>(number: usize) -> Result<Link<T>> {
+    size::check(number + 1, size::LOOPY_POSITIONS, "positions in a game with cycles")?;
+    Ok(Link::Vertex(number as u32))
 }
 
 /// The followers of a position, itself first, and the moves between them.

@@ -16,6 +16,7 @@ mod handles;
 mod kinds;
 mod kos;
 mod model;
+mod parts;
 mod position;
 mod profile;
 mod proof;
@@ -41,6 +42,7 @@ pub use kos::KoGame;
 pub use model::{
     Body, Compound, Engine, Form, MisereForm, Options, Picture, Position, Rules, RulesHandle, State,
 };
+pub use parts::Part;
 pub use position::cycle_error;
 pub use profile::{Algorithm, Formula, Profile, Properties};
 pub use ranked::{RankedEvaluation, RankedValues, Ranking};

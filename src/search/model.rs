@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use smallvec::SmallVec;
 
 use super::appraisal::Appraiser;
-use super::buffers::{self, Patterns, Regions, are_equal, hash_words};
+use super::buffers::{self, Patterns, Regions};
 use super::kinds::{CompoundKind, Universe};
 use super::profile::{Algorithm, Profile, Properties};
 use super::sheet::{EntryVisitor, Sheet};
@@ -271,10 +271,12 @@ impl RulesHandle {
     }
 
     pub fn position(&self, state: State) -> Position {
-        Position::Component(Component {
-            placed: Arc::new((self.clone(), state)),
-            is_negated: false,
-        })
+        Position::Component(self.component(state))
+    }
+
+    #[inline]
+    pub(super) fn component(&self, state: State) -> Component {
+        Component { placed: Arc::new((self.clone(), state)), is_negated: false }
     }
 }
 
@@ -294,7 +296,7 @@ impl Hash for RulesHandle {
 }
 
 /// A game that can be played. A value in it is played as its canonical form.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq)]
 pub enum Position {
     Value(Game),
     /// Never a short game.
@@ -302,6 +304,19 @@ pub enum Position {
     Component(Component),
     Form(Form),
     Sum(Arc<Sum>),
+}
+
+impl Hash for Position {
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        match self {
+            Position::Component(component) => component.as_part().hash(hasher),
+            Position::Value(game) => (0_u8, game).hash(hasher),
+            Position::Loopy(loopy) => (1_u8, loopy).hash(hasher),
+            Position::Form(form) => (2_u8, form).hash(hasher),
+            Position::Sum(sum) => (3_u8, sum).hash(hasher),
+        }
+    }
 }
 
 /// A value, with the game that it was found for. Its two sides do not show its kos, so its
@@ -343,17 +358,7 @@ pub struct Component {
 impl PartialEq for Component {
     #[inline]
     fn eq(&self, other: &Component) -> bool {
-        self.is_negated == other.is_negated
-            && self.handle() == other.handle()
-            && are_equal(self.state(), other.state())
-    }
-}
-
-impl Hash for Component {
-    #[inline]
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.handle().hash(hasher);
-        hasher.write_u64(hash_words(self.state().iter().copied()) ^ u64::from(self.is_negated));
+        self.as_part() == other.as_part()
     }
 }
 

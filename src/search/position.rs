@@ -1,11 +1,10 @@
 //! Sums, negatives, options and regions of positions.
 
-use std::cell::Cell;
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::buffers::{Mark, Regions, Successor, are_equal};
+use super::buffers::{Regions, Successor, are_equal};
 use super::model::{
     Body, Component, Engine, Form, LoopyValue, Options, Picture, Position, State, Sum,
 };
@@ -309,7 +308,11 @@ impl Position {
         {
             return Ok(self.clone());
         }
-        let mut regions = self.regions(engine)?;
+        Position::sum_in_normal_form(self.regions(engine)?)
+    }
+
+    /// The sum of some representatives.
+    pub(super) fn sum_in_normal_form(mut regions: Vec<Position>) -> Result<Position> {
         try_sort_by_key(&mut regions, |region| Ok(hash_of(region)))?;
         Position::sum(regions)
     }
@@ -370,36 +373,6 @@ impl Component {
             ),
             Successor::Sum(place) => Ok(out.sum(place).clone()),
         })
-    }
-
-    /// Hands over the regions of all its options, and where those of each option end. It is for
-    /// rules that are self-contained and need no compiling.
-    pub fn split_options<T>(
-        &self,
-        engine: &Engine,
-        player: Player,
-        take: impl FnOnce(&Regions, &[usize]) -> Result<T>,
-    ) -> Result<T> {
-        // Growing a buffer may lock the allocator against other threads, so these are kept.
-        thread_local!(static BUFFERS: Cell<Option<(Options, Regions)>> = const { Cell::new(None) });
-        let (mut out, mut regions) =
-            BUFFERS.take().unwrap_or_else(|| (Options::new(false), Regions::default()));
-        self.rules().options(engine, self.state(), player, &mut out)?;
-        out.check_length()?;
-        out.check_count()?;
-        engine.store.budget.charge(4 * out.listed.len())?;
-        let ends = out.listed.iter().map_ok(|&successor| {
-            let Successor::State(state, _) = successor else {
-                unreachable!("the rules are self-contained")
-            };
-            self.rules().split(engine, out.state(state), &mut regions)?;
-            regions.check_length().map(|()| regions.list.len())
-        })?;
-        let taken = take(&regions, &ends);
-        out.listed.clear();
-        Mark::default().restore(&mut out, &mut regions);
-        BUFFERS.set(Some((out, regions)));
-        taken
     }
 
     fn each_representative(
