@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use prefetch_index::prefetch_index;
+
 use crate::error::Result;
 use crate::game::Player;
 use crate::limits::Budget;
@@ -10,6 +12,7 @@ use crate::limits::Budget;
 pub const NEVER: u32 = u32::MAX;
 /// In place of the number of a move.
 const NONE: u32 = u32::MAX;
+const LOOK_AHEAD: usize = 8;
 
 /// States, each with a player to move, and the moves between them, numbered in the order given.
 #[derive(Default)]
@@ -49,9 +52,11 @@ impl TurnGraph {
         for &(source, _) in &self.moves {
             states[source as usize].wanted += u32::from(self.movers[source as usize] != player);
         }
-        let mut queue: VecDeque<usize> =
-            (0..self.states()).filter(|&state| states[state].wanted == 0).collect();
-        queue.iter().for_each(|&state| states[state].distance = 0);
+        // The states at one distance, and those found so far at the next.
+        let mut level: Vec<u32> =
+            (0..self.states() as u32).filter(|&state| states[state as usize].wanted == 0).collect();
+        let mut next = Vec::new();
+        level.iter().for_each(|&state| states[state as usize].distance = 0);
         // Each move's source, and the move before it into the same state.
         let mut moves_in = Vec::with_capacity(self.moves.len());
         for (number, &(source, target)) in self.moves.iter().enumerate() {
@@ -60,19 +65,30 @@ impl TurnGraph {
             if !is_goal(number, target as usize) {
                 *last_move_in = number as u32;
             } else if states[source as usize].is_decided_by_move(1) {
-                queue.push_back(source as usize);
+                next.push(source);
             }
         }
-        while let Some(state) = queue.pop_front() {
-            budget.poll()?;
-            let State { last_move_in: mut number, distance, .. } = states[state];
-            while number != NONE {
-                let (source, earlier) = moves_in[number as usize];
-                if states[source as usize].is_decided_by_move(distance + 1) {
-                    queue.push_back(source as usize);
+        // The lists of moves into a level are followed in turns, so that waits for memory overlap.
+        let (mut turns, mut distance) = (VecDeque::new(), 1);
+        while !level.is_empty() || !next.is_empty() {
+            budget.charge(level.len())?;
+            let last_moves = level.drain(..).map(|state| states[state as usize].last_move_in);
+            turns.extend(last_moves.filter(|&number| number != NONE));
+            while let Some(number) = turns.pop_front() {
+                if let Some(&far) = turns.get(2 * LOOK_AHEAD) {
+                    prefetch_index(&moves_in, far as usize);
+                    prefetch_index(&states, moves_in[turns[LOOK_AHEAD] as usize].0 as usize);
                 }
-                number = earlier;
+                let (source, earlier) = moves_in[number as usize];
+                if earlier != NONE {
+                    turns.push_back(earlier);
+                }
+                if states[source as usize].is_decided_by_move(distance) {
+                    next.push(source);
+                }
             }
+            std::mem::swap(&mut level, &mut next);
+            distance += 1;
         }
         Ok(states.iter().map(|state| state.distance).collect())
     }
