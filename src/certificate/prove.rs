@@ -6,7 +6,7 @@ use super::check::Facts;
 use super::parts::{Parts, Sum};
 use crate::error::{Error, ErrorKind, Result, TrySearch};
 use crate::game::Player;
-use crate::limits::{size, with_stack};
+use crate::limits::{size, sort_by_key, with_stack};
 use crate::play::{MoveFinder, Solver};
 use crate::search::{Position, check_depth, unless_cyclic};
 
@@ -133,7 +133,7 @@ impl Prover<'_> {
             Ok(moves.iter().sum::<usize>() + moves.iter().max().unwrap_or(&0))
         };
         let mut ranked = options.into_iter().map_ok(|option| Ok((weight(&option)?, option)))?;
-        ranked.sort_by_key(|option| option.0);
+        sort_by_key(&mut ranked, |option| option.0);
         Ok(ranked.into_iter().map(|option| option.1).collect())
     }
 

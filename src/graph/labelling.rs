@@ -10,7 +10,7 @@ use indexmap::IndexSet;
 
 use super::simple::Graph;
 use crate::error::Result;
-use crate::limits::{Budget, with_stack};
+use crate::limits::{Budget, sort_by, with_stack};
 
 pub type Permutation = Vec<u32>;
 
@@ -300,7 +300,7 @@ impl Graph {
                 order.iter().map(|&place| vertices[place]).collect(),
             ));
         }
-        parts.sort_unstable();
+        sort_by(&mut parts, Ord::cmp);
         Ok(self.induced(
             &parts.into_iter().flat_map(|part: (Graph, Vec<usize>)| part.1).collect::<Vec<_>>(),
         ))

@@ -6,7 +6,7 @@ use std::f64::consts::TAU;
 use super::operations::distances;
 use super::simple::Graph;
 use crate::error::Result;
-use crate::limits::Budget;
+use crate::limits::{Budget, sort_by_key};
 
 pub type Point = (f64, f64);
 
@@ -38,7 +38,7 @@ impl Graph {
             };
             let places: Vec<_> = (0..self.vertices).map(place).collect::<Option<_>>()?;
             let mut order: Vec<usize> = (0..self.vertices).collect();
-            order.sort_unstable_by_key(|&vertex| places[vertex]);
+            sort_by_key(&mut order, |&vertex| places[vertex]);
             let (rows, columns) = (self.vertices / (width + 1), width + 1);
             let is_in_place = |(rank, &vertex): (usize, &usize)| {
                 places[vertex] == (rank / columns, rank % columns)
@@ -95,7 +95,7 @@ fn as_tree(neighbours: &[Vec<usize>]) -> Vec<Point> {
     let centre =
         (0..count).min_by_key(|&vertex| from_end[vertex].max(from_other[vertex])).unwrap_or(0);
     let (depths, mut order) = (from(centre), (0..count).collect::<Vec<_>>());
-    order.sort_by_key(|&vertex| depths[vertex]);
+    sort_by_key(&mut order, |&vertex| depths[vertex]);
     let depths = &depths;
     let children = |vertex: usize| {
         neighbours[vertex].iter().copied().filter(move |&next| depths[next] > depths[vertex])

@@ -20,7 +20,7 @@ pub use cache::{Cache, digest, digest_of_bytes, hash_of};
 pub use index::Index;
 pub use interner::Interner;
 pub use pages::{prefer_large_pages, touch_pages};
-pub use sort::{sort_by, try_sort_by, try_sort_by_key};
+pub use sort::{sort_by, sort_by_key, try_sort_by, try_sort_by_key};
 pub use stack::{Deep, grow_stack, with_stack};
 pub use steps::{is_unmetered, steps_spent, until_raised, within};
 pub use upgrades::{keeping_upgrades, with_upgraded};

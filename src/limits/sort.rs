@@ -49,6 +49,11 @@ pub fn sort_by<T>(items: &mut [T], mut order: impl FnMut(&T, &T) -> Ordering) {
     try_sort_by(items, |first, second| Ok(order(first, second))).expect("the order cannot fail");
 }
 
+/// As [`sort_by`].
+pub fn sort_by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
+    sort_by(items, |first, second| key(first).cmp(&key(second)));
+}
+
 /// A merge sort of the places below `count`.
 fn sorted_places(
     count: usize,

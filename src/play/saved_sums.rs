@@ -1,7 +1,7 @@
 //! Sums in a checkpoint. A term's number holds for one run, so it is saved as its rules and state.
 
 use super::tree::{Sum, Term, Tree};
-use crate::limits::digest_of_bytes;
+use crate::limits::{digest_of_bytes, sort_by_key};
 use crate::search::{Engine, Position, RulesHandle, State};
 
 /// The rules of the terms of a sum, in the order of their identities. A follower can be saved if
@@ -40,7 +40,7 @@ impl Families {
             Some((of_nim.or_else(|| handle.rules().identity(engine))?, handle.clone()))
         };
         let mut families: Vec<_> = handles.into_iter().filter_map(identified).collect();
-        families.sort_by_key(|family| family.0);
+        sort_by_key(&mut families, |family| family.0);
         Families(families)
     }
 

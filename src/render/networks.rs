@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::game::Player;
 use crate::graph::Graph;
 use crate::grid::stone;
-use crate::limits::Budget;
+use crate::limits::{Budget, sort_by};
 use crate::rulesets::graph::Edge;
 
 /// About the length of an edge.
@@ -95,7 +95,7 @@ pub fn graph_lines(graph: &Graph, names: Vec<String>) -> Vec<String> {
     };
     let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
     let mut cells: Vec<_> = places.into_iter().zip(names).collect();
-    cells.sort_unstable();
+    sort_by(&mut cells, Ord::cmp);
     let mut lines = Vec::new();
     for row in cells.chunk_by(|first, second| first.0.0 == second.0.0) {
         if !lines.is_empty() {

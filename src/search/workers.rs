@@ -11,7 +11,10 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::tasks::{Noticeboard, Team, Worker};
 use crate::error::{Result, TrySearch};
-use crate::limits::{Budget, is_unmetered, keeping_upgrades, until_raised};
+use crate::limits::{Budget, is_unmetered, keeping_upgrades, sort_by_key, until_raised};
+
+/// Knowing this when it is compiled keeps the code for threads out of a browser's download.
+const HAS_THREADS: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
 
 pub struct Workers {
     budget: Budget,
@@ -39,7 +42,8 @@ impl Workers {
     /// of steps.
     pub fn pool(&self) -> Option<Arc<ThreadPool>> {
         let count = self.count.load(Relaxed);
-        if count == 1 || !is_unmetered() || rayon::current_thread_index().is_some() {
+        if !HAS_THREADS || count == 1 || !is_unmetered() || rayon::current_thread_index().is_some()
+        {
             return None;
         }
         let mut pool = self.pool.lock();
@@ -73,7 +77,7 @@ impl Workers {
                 }
             }
         });
-        results.sort_unstable_by_key(|result| result.0);
+        sort_by_key(&mut results, |result: &(usize, T)| result.0);
         results.into_iter().map(|(_, result)| result).collect()
     }
 
@@ -111,7 +115,7 @@ impl Workers {
 
     /// Frees something large on a worker, if they have been started, while this thread goes on.
     pub fn discard(&self, garbage: impl Send + 'static) {
-        let pool = self.pool.lock().clone();
+        let pool = self.pool.lock().clone().filter(|_| HAS_THREADS);
         pool.inspect(|pool| pool.spawn(move || drop(garbage)));
     }
 

@@ -13,7 +13,7 @@ use super::lanes::{Joins, Lanes};
 use super::probe::Probe;
 use super::shapes::{Shape, Shapes};
 use crate::error::Result;
-use crate::limits::{Budget, sort_by};
+use crate::limits::{Budget, sort_by_key};
 use crate::rulesets::bits::Bits;
 
 /// Longer shapes are not checked for being made of shorter ones.
@@ -44,7 +44,7 @@ impl<B: Bits> Analysis<B> {
             lanes: None,
         };
         let mut all: Vec<&Shape> = shapes.of.0[0].union(&shapes.of.0[1]).collect();
-        sort_by(&mut all, |first, second| first.changes.len().cmp(&second.changes.len()));
+        sort_by_key(&mut all, |shape| shape.changes.len());
         let mut known_anchors: hashbrown::HashMap<(isize, isize), B> = hashbrown::HashMap::new();
         for shape in all {
             budget.charge(shape.changes.len())?;

@@ -3,7 +3,7 @@
 use super::shapes::Shapes;
 use crate::game::{PerPlayer, Player};
 use crate::grid::Cell;
-use crate::limits::sort_by;
+use crate::limits::sort_by_key;
 
 /// The lines of a frame, each of which holds whole any of the opponent's moves that it meets.
 #[derive(Clone, Copy)]
@@ -37,7 +37,7 @@ pub fn bands(
     let line = |((row, column), _): &(Cell, u8)| [*row, *column][lines as usize];
     let first = cells.iter().map(line).min()?;
     let band = |cell: &(Cell, u8)| line(cell).abs_diff(first) / height;
-    sort_by(&mut cells, |one, other| band(one).cmp(&band(other)));
+    sort_by_key(&mut cells, band);
     let bands: Vec<_> =
         cells.chunk_by(|one, other| band(one) == band(other)).map(<[_]>::to_vec).collect();
     (bands.len() > 1).then_some(bands)

@@ -102,8 +102,9 @@ pub fn state(graph: &ConflictGraph, legal: &[usize]) -> State {
             .position(|&only| only == graph.movers[index])
             .unwrap_or(2)
     };
-    let (mut order, mut places) = (legal.to_vec(), vec![usize::MAX; graph.movers.len()]);
-    order.sort_by_key(|&index| kind(index));
+    let of_kind = |wanted| legal.iter().copied().filter(move |&index| kind(index) == wanted);
+    let order: Vec<usize> = (0..3).flat_map(of_kind).collect();
+    let mut places = vec![usize::MAX; graph.movers.len()];
     order.iter().enumerate().for_each(|(place, &index)| places[index] = place);
     let earlier = |&index: &usize| {
         Wide::of(
