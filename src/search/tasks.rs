@@ -1,7 +1,7 @@
 //! How threads that search one tree keep out of each other's way.
 //!
-//! All help with the first few moves that any of them tries from a position, as those are likely to
-//! be all that is needed. After that, a thread puts off a move that another is trying (Weill, "The
+//! All help with a move that looks like a win, or failing a guess, with the first few, as those are
+//! likely to be all that is needed. A thread puts off any other move that one is trying (Weill, "The
 //! ABDADA distributed minimax search algorithm", 1996). Once some move wins, the threads that are
 //! trying others drop them. The markers only guide the order of work, so a collision does no harm.
 
@@ -16,12 +16,13 @@ use crate::limits::steps_spent;
 
 /// Threads tell each other only of searches that take this many steps, or usually do at their
 /// depth. Writing where another thread reads is slow.
-const STEPS_WORTH_SHARING: u64 = 1000;
+const STEPS_WORTH_SHARING: u64 = 200;
 /// In a search of this many steps, or near the root, a move is large enough for all to share.
 const STEPS_OF_A_LARGE_SEARCH: u64 = 200_000;
 const DEPTHS_TAKEN_AS_LARGE: usize = 4;
+const STEPS_OF_A_MIDDLING_SEARCH: u64 = 20_000;
 const SHARED_DEPTHS: usize = 64;
-const STEPS_BETWEEN_LOOKS: u64 = 2000;
+const STEPS_BETWEEN_LOOKS: u64 = 200;
 const MARKERS: usize = 1 << 14;
 /// Only so many of the moves that are next in order are shared out and watched.
 const MOST_CONSIDERED: usize = 128;
@@ -43,7 +44,7 @@ impl Default for Noticeboard {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Status {
     Free,
-    /// It is being tried early, and others should help with it.
+    /// It may well win, and others should help with it.
     First,
     Taken,
     Won,
@@ -62,11 +63,14 @@ impl Status {
 struct Task {
     place: u32,
     name: u32,
+    /// Whether others should help with it, if there is a guess at whether it wins.
+    is_promising: Option<bool>,
 }
 
 impl Task {
     fn new(hash: u64) -> Task {
-        Task { place: (hash >> 18) as u32 % MARKERS as u32, name: (hash >> 32) as u32 & !3 }
+        let (place, name) = ((hash >> 18) as u32 % MARKERS as u32, (hash >> 32) as u32 & !3);
+        Task { place, name, is_promising: None }
     }
 }
 
@@ -102,13 +106,14 @@ impl<'a> Worker<'a> {
     }
 
     /// A move that `wins`, at some depth of a search. The search must be fit to go on after `wins`
-    /// has failed.
+    /// has failed. `odds` may guess the logarithm of the odds against a move.
     #[inline(always)]
     pub fn first_that<S, T: Copy>(
         self,
         (search, depth): (&mut S, usize),
         mut moves: impl Iterator<Item = T>,
         name: impl Fn(&S, T) -> u64,
+        odds: impl Fn(&S, T) -> Option<f32>,
         wins: impl Fn(&mut S, T) -> Result<bool>,
     ) -> Result<Option<T>> {
         let Some(team) = self.team.filter(|_| depth < SHARED_DEPTHS) else {
@@ -127,7 +132,11 @@ impl<'a> Worker<'a> {
         let found = loop {
             if usual.max(steps_spent() - start) >= STEPS_WORTH_SHARING {
                 let moves: Vec<T> = moves.collect();
-                let tasks = moves.iter().map(|&next| Task::new(name(search, next))).collect();
+                let task = |&next: &T| Task {
+                    is_promising: odds(search, next).map(|odds| odds < longest_odds_helped(usual)),
+                    ..Task::new(name(search, next))
+                };
+                let tasks = moves.iter().map(task).collect();
                 let is_large = usual >= STEPS_OF_A_LARGE_SEARCH || depth < DEPTHS_TAKEN_AS_LARGE;
                 let helped = moves_helped(moves.len(), is_large, expects_loss);
                 let place = team.first_that(tasks, helped.saturating_sub(failed), &mut |place| {
@@ -155,6 +164,15 @@ fn moves_helped(moves: usize, is_large: bool, expects_loss: bool) -> usize {
     }
 }
 
+/// Helping wastes less of a larger search, so there it is worth it against longer odds.
+fn longest_odds_helped(steps: u64) -> f32 {
+    match steps {
+        STEPS_OF_A_LARGE_SEARCH.. => 2.0,
+        STEPS_OF_A_MIDDLING_SEARCH.. => 1.0,
+        _ => 0.0,
+    }
+}
+
 /// One thread's view of what all are doing.
 pub struct Team<'a> {
     board: &'a Noticeboard,
@@ -177,7 +195,7 @@ impl<'a> Team<'a> {
             winner: Cell::default(),
             next_look: Cell::default(),
             expects_loss: Cell::default(),
-            usual_steps: std::array::from_fn(|_| Cell::new(2 * STEPS_WORTH_SHARING)),
+            usual_steps: std::array::from_fn(|_| Cell::new(10 * STEPS_WORTH_SHARING)),
         }
     }
 
@@ -190,7 +208,8 @@ impl<'a> Team<'a> {
         self.board.markers[task.place as usize].store(task.name | status as u32, Relaxed);
     }
 
-    /// The place of a task that wins. It asks others to help with the first `helped` that it tries.
+    /// The place of a task that wins. Where there is no guess, it asks others to help with the
+    /// first `helped` that it tries.
     #[inline(never)]
     fn first_that(
         &self,
@@ -207,7 +226,8 @@ impl<'a> Team<'a> {
             if is_joined {
                 helped = 0;
             }
-            let status = if helped > 0 { Status::First } else { Status::Taken };
+            let wants_help = tasks[place].is_promising.unwrap_or(helped > 0);
+            let status = if wants_help { Status::First } else { Status::Taken };
             // A move that is said to have won is only checked, which nothing need cut short.
             if is_watching && self.status(tasks[place]) != Status::Won {
                 self.watched.borrow_mut().extend(considered);

@@ -254,7 +254,8 @@ impl<'a> AlphaBeta<'a> {
         let wins = |search: &mut Self, index: usize| {
             Ok(!search.search(search.children[index].state, mover.opponent(), depth + 1)?)
         };
-        let Some(winner) = self.worker.first_that((self, depth), children.clone(), name, wins)?
+        let Some(winner) =
+            self.worker.first_that((self, depth), children.clone(), name, |_, _| None, wins)?
         else {
             return Ok(false);
         };

@@ -68,6 +68,8 @@ pub struct Child {
     pub has_open_value: bool,
     /// The least is tried first.
     pub rank: i32,
+    /// By its patterns, the logarithm of the odds that the player to move in it wins.
+    pub odds: Option<f32>,
     pub reached_by: MoveHash,
 }
 
@@ -82,6 +84,7 @@ impl Child {
             open: 0..0,
             has_open_value: false,
             rank: 0,
+            odds: None,
             reached_by: MoveHash::default(),
         }
     }

@@ -361,7 +361,7 @@ impl<'a> NimberSearch<'a> {
             Ok(has_it)
         };
         let (worker, depth) = (self.worker, self.depth);
-        Ok(worker.first_that((self, depth), candidates, name, has_it)?.is_some())
+        Ok(worker.first_that((self, depth), candidates, name, |_, _| None, has_it)?.is_some())
     }
 }
 

@@ -48,6 +48,7 @@ impl ProofSearch<'_> {
                     odds += weights.of_patterns(&self.patterns, next);
                 }
                 cost += FOR_THE_LOG_ODDS_OF_LOSING * odds;
+                child.odds = Some(odds);
             }
             if let Successor::State(state, value) = child.successor {
                 let state = work.options.state(state);

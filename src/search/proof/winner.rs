@@ -279,6 +279,10 @@ impl ProofSearch<'_> {
             Move::ToChild(index) => search.name(index, threshold, mover),
             Move::InThreshold(simpler) => task_hash(search.work.in_place(region), simpler, mover),
         };
+        let odds = |search: &Self, next| match next {
+            Move::ToChild(index) => search.children[index].odds,
+            Move::InThreshold(_) => None,
+        };
         let wins = |search: &mut Self, next| match next {
             Move::ToChild(index) => search.wins_by(index, threshold, mover),
             Move::InThreshold(simpler) => {
@@ -286,7 +290,7 @@ impl ProofSearch<'_> {
             }
         };
         let (worker, depth) = (self.worker, self.depth);
-        worker.first_that((self, depth), moves, name, wins)
+        worker.first_that((self, depth), moves, name, odds, wins)
     }
 
     /// The place of a child with which the player who moved to it wins against `threshold`.
@@ -299,7 +303,9 @@ impl ProofSearch<'_> {
         let name = |search: &Self, (index, mover)| search.name(index, threshold, mover);
         let wins = |search: &mut Self, (index, mover)| search.wins_by(index, threshold, mover);
         let (worker, depth) = (self.worker, self.depth);
-        Ok(worker.first_that((self, depth), moves, name, wins)?.map(|(index, _)| index))
+        Ok(worker
+            .first_that((self, depth), moves, name, |_, _| None, wins)?
+            .map(|(index, _)| index))
     }
 
     /// Whether `mover` wins by moving to a child.
