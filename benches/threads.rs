@@ -6,21 +6,19 @@
 use std::process::Command;
 use std::time::Instant;
 
+const BOARDS: usize = 12;
 const MOST_BOARDS_TRIED: usize = 2000;
 
 /// Searches of about one length, as short ones gain less.
 struct Length {
     name: &'static str,
-    boards: usize,
     /// A board is kept if three threads take this long on it. Choosing by either of the runs that
     /// are compared would keep the boards on which that one was lucky.
     seconds: std::ops::Range<f64>,
 }
 
-const LENGTHS: [Length; 2] = [
-    Length { name: "short", boards: 12, seconds: 0.1..1.0 },
-    Length { name: "long", boards: 12, seconds: 1.0..5.0 },
-];
+const LENGTHS: [Length; 2] =
+    [Length { name: "short", seconds: 0.1..1.0 }, Length { name: "long", seconds: 1.0..5.0 }];
 
 /// Rows, columns, and letters that each replace the one in a random cell.
 type Size = (usize, usize, &'static str);
@@ -83,7 +81,7 @@ impl Family {
             run(3, length.seconds.end, program).is_some_and(|run| run.0 > length.seconds.start)
         };
         let (mut boards, mut alone, mut together) = (0, 0.0, 0.0);
-        for program in programs.filter(is_kept).take(length.boards) {
+        for program in programs.filter(is_kept).take(BOARDS) {
             let [one, two] =
                 [1, 2].map(|threads| run(threads, 600.0, &program).expect("the limit is far off"));
             assert_eq!(one.1, two.1, "{program}");

@@ -73,9 +73,9 @@ impl<T: Hash + Eq + Send + Sync + 'static> Interner<T> {
         is_of: impl Fn(&K, &T) -> bool,
     ) -> Vec<Option<u32>> {
         let index = &self.0.index;
-        let tags = keys.clone().map(|key| tag_of(hash_of(&key)));
-        tags.clone().for_each(|tag| index.fetch(tag));
-        let mut numbers: Vec<_> = tags.map(|tag| index.find(tag, |_| true)).collect();
+        let tags: Vec<_> = keys.clone().map(|key| tag_of(hash_of(&key))).collect();
+        tags.iter().for_each(|&tag| index.fetch(tag));
+        let mut numbers: Vec<_> = tags.into_iter().map(|tag| index.find(tag, |_| true)).collect();
         for (number, key) in numbers.iter_mut().zip(keys) {
             number.take_if(|number| !is_of(&key, self.get(*number as usize)));
         }

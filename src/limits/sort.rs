@@ -51,7 +51,7 @@ pub fn sort_by<T>(items: &mut [T], mut order: impl FnMut(&T, &T) -> Ordering) {
 
 /// As [`sort_by`].
 pub fn sort_by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
-    sort_by(items, |first, second| key(first).cmp(&key(second)));
+    try_sort_by_key(items, |item| Ok(key(item))).expect("the key cannot fail");
 }
 
 /// A merge sort of the places below `count`.

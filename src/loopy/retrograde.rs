@@ -13,6 +13,7 @@ pub const NEVER: u32 = u32::MAX;
 /// In place of the number of a move.
 const NONE: u32 = u32::MAX;
 const LOOK_AHEAD: usize = 8;
+const MOVES_IN_A_STEP: u32 = 4;
 
 /// States, each with a player to move, and the moves between them, numbered in the order given.
 #[derive(Default)]
@@ -71,13 +72,15 @@ impl TurnGraph {
         // The lists of moves into a level are followed in turns, so that waits for memory overlap.
         let (mut turns, mut distance) = (VecDeque::new(), 1);
         while !level.is_empty() || !next.is_empty() {
-            budget.charge(level.len())?;
             let last_moves = level.drain(..).map(|state| states[state as usize].last_move_in);
             turns.extend(last_moves.filter(|&number| number != NONE));
             while let Some(number) = turns.pop_front() {
                 if let Some(&far) = turns.get(2 * LOOK_AHEAD) {
                     prefetch_index(&moves_in, far as usize);
                     prefetch_index(&states, moves_in[turns[LOOK_AHEAD] as usize].0 as usize);
+                }
+                if number % MOVES_IN_A_STEP == 0 {
+                    budget.poll()?;
                 }
                 let (source, earlier) = moves_in[number as usize];
                 if earlier != NONE {

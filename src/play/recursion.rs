@@ -119,12 +119,15 @@ impl<'a, T: Send + Sync + 'static> Walk<'a, T> {
     fn visit(&self, worker: Worker, turn: Turn) -> Result<Visit<'a, T>> {
         let next = turn.1.swapped_if(self.alternates);
         let sums = self.tree.options(self.engine, &turn.0, turn.1)?;
-        let mut options: Vec<Turn> = sums.into_iter().map(|sum| (sum, next)).collect();
-        let known = self.known.find_most(options.iter(), |&turn, entry| entry.0 == *turn);
-        let mut values = Vec::with_capacity(options.len());
-        values.extend(known.iter().flatten().map(|&number| &self.known.get(number as usize).1));
-        let mut known = known.into_iter();
-        options.retain(|_| known.next() == Some(None));
+        let all: Vec<Turn> = sums.into_iter().map(|sum| (sum, next)).collect();
+        let numbers = self.known.find_most(all.iter(), |&turn, entry| entry.0 == *turn);
+        let (mut values, mut options) = (Vec::with_capacity(all.len()), Vec::new());
+        for (option, number) in all.into_iter().zip(numbers) {
+            match number {
+                Some(number) => values.push(&self.known.get(number as usize).1),
+                None => options.push(option),
+            }
+        }
         worker.put_in_own_order(&mut options, || hash_of(&turn));
         Ok(Visit { turn, values, options: options.into_iter() })
     }

@@ -140,15 +140,15 @@ impl Tree {
     }
 
     /// The options of one term, which are not kept.
-    pub fn fresh_options(&self, engine: &Engine, term: Term, player: Player) -> Result<Vec<Sum>> {
-        let region = &self.node(term).region;
-        let position = if term.is_negated() { &self.position(engine, term)? } else { region };
-        if let Position::Component(own) = position
+    fn fresh_options(&self, engine: &Engine, term: Term, player: Player) -> Result<Vec<Sum>> {
+        if let Position::Component(own) = &self.node(term).region
             && own.handle().profile().is_self_contained
         {
             let take = |parts: &[Part], sums: &_| self.sums_of_parts(engine, parts, sums);
-            return own.split_options(engine, player, take);
+            let region = own.as_part().negated_if(term.is_negated());
+            return region.split_options(engine, player, take);
         }
+        let position = self.position(engine, term)?;
         if let Some(compound) = position.as_compound() {
             let options = with_stack(|| compound.options(engine, player, true))?;
             return options
@@ -168,18 +168,34 @@ impl Tree {
         })
     }
 
+    /// Visits the options of each distinct term of a sum, with the term's place.
+    #[inline]
+    pub fn each_terms_options(
+        &self,
+        engine: &Engine,
+        sum: &[Term],
+        player: Player,
+        mut visit: impl FnMut(usize, &[Sum]) -> Result<()>,
+    ) -> Result<()> {
+        for index in distinct_places(sum) {
+            // A region that stands alone is seldom met again, so its options are not kept.
+            let options: &[Sum] = match sum.len() {
+                1 => &self.fresh_options(engine, sum[index], player)?,
+                _ => &self.term_options(engine, sum[index], player)?,
+            };
+            visit(index, options)?;
+        }
+        Ok(())
+    }
+
     /// Some may be equal.
     pub fn options(&self, engine: &Engine, sum: &[Term], player: Player) -> Result<Vec<Sum>> {
-        // A region that stands alone is seldom met again, so its options are not kept.
-        if let [only] = *sum {
-            return self.fresh_options(engine, only, player);
-        }
         let mut options = Vec::new();
-        for index in distinct_places(sum) {
-            let own = self.term_options(engine, sum[index], player)?;
+        self.each_terms_options(engine, sum, player, |index, own| {
             engine.store.budget.charge((1 + own.len()) * (1 + sum.len() / 8))?;
             options.extend(own.iter().map(|option| replaced(sum, index, option)));
-        }
+            Ok(())
+        })?;
         Ok(options)
     }
 
@@ -189,14 +205,17 @@ impl Tree {
 }
 
 /// The first place of each run of equal terms.
-pub fn distinct_places(sum: &[Term]) -> impl Iterator<Item = usize> {
+fn distinct_places(sum: &[Term]) -> impl Iterator<Item = usize> {
     (0..sum.len()).filter(|&index| index == 0 || sum[index - 1] != sum[index])
 }
 
-/// `sum` with `option` in place of its term at `index`.
+/// `sum` with `option`, which is sorted too, in place of its term at `index`.
 pub fn replaced(sum: &[Term], index: usize, option: &[Term]) -> Sum {
-    let mut next: Sum =
-        sum[..index].iter().chain(&sum[index + 1..]).chain(option).copied().collect();
-    next.sort_unstable();
+    let mut next = Sum::from_slice(option);
+    if sum.len() > 1 {
+        next.extend_from_slice(&sum[..index]);
+        next.extend_from_slice(&sum[index + 1..]);
+        next.sort_unstable();
+    }
     next
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::saved_sums::Families;
 use super::tame::Tameness;
-use super::tree::{Sum, Term, Tree, distinct_places, replaced};
+use super::tree::{Sum, Term, Tree, replaced};
 use crate::error::Result;
 use crate::game::{Game, PerPlayer, Player};
 use crate::limits::{digest, digest_of_bytes};
@@ -110,12 +110,7 @@ impl Rules for WholeSum {
         out: &mut Options,
     ) -> Result<()> {
         let (sum, mut has_move): (Sum, _) = (terms(state).collect(), false);
-        for index in distinct_places(&sum) {
-            // A region that stands alone is seldom met again, so its options are not kept.
-            let options: &[Sum] = match sum.len() {
-                1 => &self.tree.fresh_options(engine, sum[index], mover)?,
-                _ => &self.tree.term_options(engine, sum[index], mover)?,
-            };
+        self.tree.each_terms_options(engine, &sum, mover, |index, options| {
             has_move |= !options.is_empty();
             let others = replaced(&sum, index, &[]);
             for option in options {
@@ -132,7 +127,8 @@ impl Rules for WholeSum {
                     _ => out.push_beside(state_of(&next), value),
                 }
             }
-        }
+            Ok(())
+        })?;
         if self.convention.is_misere && !has_move {
             out.push_sum(Position::Value(Game::ZERO))
         } else {

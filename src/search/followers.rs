@@ -57,9 +57,9 @@ impl Followers {
     fn moves<T>(&self, engine: &Engine, place: usize, exit: Exit<T>) -> Result<Vertex<T>> {
         engine.store.budget.count_positions(1);
         PerPlayer::try_from_fn(|player| match self.get(place) {
-            Position::Component(own) if own.handle().profile().is_self_contained => {
-                own.split_options(engine, player, |parts, sums| self.links(parts, sums, exit))
-            }
+            Position::Component(own) if own.handle().profile().is_self_contained => own
+                .as_part()
+                .split_options(engine, player, |parts, sums| self.links(parts, sums, exit)),
             position => {
                 let options = position.options(engine, player)?;
                 options.iter().map_ok(|option| self.link(option.normal_form(engine)?, exit))

@@ -43,6 +43,12 @@ impl Part<'_> {
     }
 
     #[inline]
+    pub fn negated_if(mut self, is_negated: bool) -> Self {
+        self.is_negated ^= is_negated;
+        self
+    }
+
+    #[inline]
     pub fn is(self, position: &Position) -> bool {
         matches!(position, Position::Component(component) if component.as_part() == self)
     }
@@ -52,18 +58,11 @@ impl Part<'_> {
         component.is_negated = self.is_negated;
         Position::Component(component)
     }
-}
-
-impl Component {
-    #[inline]
-    pub(super) fn as_part(&self) -> Part<'_> {
-        Part { handle: self.handle(), state: self.state(), is_negated: self.is_negated }
-    }
 
     /// Hands over the representatives of the regions of all its options, and the places among them
     /// of each option's. It is for rules that are self-contained, and so need no compiling.
     pub fn split_options<T>(
-        &self,
+        self,
         engine: &Engine,
         player: Player,
         take: impl FnOnce(&[Part], &[Range<usize>]) -> Result<T>,
@@ -72,8 +71,8 @@ impl Component {
         thread_local!(static BUFFERS: Cell<Option<(Options, Regions)>> = const { Cell::new(None) });
         let (mut out, mut regions) =
             BUFFERS.take().unwrap_or_else(|| (Options::new(false), Regions::default()));
-        let rules = self.rules();
-        rules.options(engine, self.state(), player.swapped_if(self.is_negated), &mut out)?;
+        let rules = self.handle.rules();
+        rules.options(engine, self.state, player.swapped_if(self.is_negated), &mut out)?;
         out.check_length()?;
         out.check_count()?;
         engine.store.budget.charge(4 * out.listed.len())?;
@@ -86,7 +85,7 @@ impl Component {
             regions.check_length().map(|()| first..regions.list.len())
         })?;
         let part = |(state, is_image_negated)| Part {
-            handle: self.handle(),
+            handle: self.handle,
             state,
             // An impartial game is its own negative.
             is_negated: is_image_negated != self.is_negated
@@ -97,5 +96,12 @@ impl Component {
         Mark::default().restore(&mut out, &mut regions);
         BUFFERS.set(Some((out, regions)));
         taken
+    }
+}
+
+impl Component {
+    #[inline]
+    pub fn as_part(&self) -> Part<'_> {
+        Part { handle: self.handle(), state: self.state(), is_negated: self.is_negated }
     }
 }

@@ -45,13 +45,13 @@ impl Default for Noticeboard {
 enum Status {
     Free,
     /// It may well win, and others should help with it.
-    First,
+    WantsHelp,
     Taken,
     Won,
 }
 
 impl Status {
-    const ALL: [Status; 4] = [Status::Free, Status::First, Status::Taken, Status::Won];
+    const ALL: [Status; 4] = [Status::Free, Status::WantsHelp, Status::Taken, Status::Won];
 
     fn of(marker: u32) -> Status {
         Status::ALL[marker as usize % 4]
@@ -227,7 +227,7 @@ impl<'a> Team<'a> {
                 helped = 0;
             }
             let wants_help = tasks[place].is_promising.unwrap_or(helped > 0);
-            let status = if wants_help { Status::First } else { Status::Taken };
+            let status = if wants_help { Status::WantsHelp } else { Status::Taken };
             // A move that is said to have won is only checked, which nothing need cut short.
             if is_watching && self.status(tasks[place]) != Status::Won {
                 self.watched.borrow_mut().extend(considered);
@@ -253,16 +253,16 @@ impl<'a> Team<'a> {
     /// Which of some tasks to take up, and whether other threads have begun to share them out.
     fn choose(&self, tasks: impl Iterator<Item = Task>) -> (usize, bool) {
         let (mut free, mut is_joined) = (None, false);
-        let mut first = None;
+        let mut to_help = None;
         for (turn, task) in tasks.enumerate() {
             match self.status(task) {
                 Status::Won => return (turn, true),
-                Status::First => first = first.or(Some(turn)),
+                Status::WantsHelp => to_help = to_help.or(Some(turn)),
                 Status::Taken => is_joined = true,
                 Status::Free => free = free.or(Some(turn)),
             }
         }
-        (first.or(free).unwrap_or(0), is_joined)
+        (to_help.or(free).unwrap_or(0), is_joined)
     }
 
     /// Fails if a watched task has won, and the search that listed it catches that.
