@@ -144,6 +144,25 @@ impl Grid {
         self.cells().filter_map(cluster).collect()
     }
 
+    /// Without the rows and columns at its edges that are wholly absent.
+    pub fn trimmed(&self) -> Grid {
+        let is_there = |letter: &u8| *letter != Grid::ABSENT;
+        let (mut rows, mut columns) = ((self.rows, 0), (self.columns, 0));
+        for (row, line) in self.lines().enumerate() {
+            if let Some(first) = line.iter().position(is_there)
+                && let Some(last) = line.iter().rposition(is_there)
+            {
+                rows = (rows.0.min(row), row + 1);
+                columns = (columns.0.min(first), columns.1.max(last + 1));
+            }
+        }
+        let (rows, columns, mut letters) = (rows.0..rows.1, columns.0..columns.1, SmallVec::new());
+        for line in self.lines().take(rows.end).skip(rows.start) {
+            letters.extend_from_slice(&line[columns.clone()]);
+        }
+        Grid { rows: rows.len(), columns: columns.len(), letters }
+    }
+
     /// The smallest grid that has these letters, shifted to its corner, and `filler` elsewhere.
     pub fn around(letters: &[(Cell, u8)], filler: u8) -> Grid {
         let span = |coordinate: fn(&(Cell, u8)) -> isize| {

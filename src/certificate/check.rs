@@ -2,7 +2,8 @@
 
 use hashbrown::{HashMap, HashSet};
 
-use super::parts::{Parts, Sum};
+use super::parts::{Move, Parts, Sum, as_evident, with_state, without};
+use super::steps::{Facts, Step, Steps};
 use crate::error::{Error, Result, TrySearch};
 use crate::game::Player;
 use crate::search::{Engine, Position};
@@ -10,55 +11,34 @@ use crate::search::{Engine, Position};
 const SIGNATURE: &str = "upstar proof ";
 pub const FIRST_LINE: &str = "upstar proof 1";
 
-pub const THEOREMS: [&str; 3] = [
+pub const THEOREMS: [&str; 4] = [
     "A player who moves first wins if some move leaves her opponent losing, and loses if every \
      move leaves him winning.",
     "Sprague–Grundy: *m + *n is the nimber of their exclusive or, and the first player wins it \
      unless m = n.",
     "Where no move is forced, sets of cells or vertices that no placement of a rule joins are \
      played as a sum.",
+    "Moving the cells or vertices of a position about, with the placements on them, leaves its game \
+     as it is.",
 ];
 
-/// What the steps so far have shown.
-#[derive(Default)]
-pub struct Facts {
-    /// Whether a player wins a sum when she moves first.
-    pub winners: HashMap<(Player, Sum), bool>,
-    /// The n of each part that equals ∗n.
-    pub values: HashMap<usize, usize>,
-    /// Each part in which both players can move to ∗n, with that n.
-    pub reached: HashSet<(usize, usize)>,
-}
+const STEPS_IN_A_PIECE: usize = 32;
 
-impl Facts {
-    pub fn value(&self, sum: &[usize]) -> Option<usize> {
-        sum.iter().try_fold(0, |star, part| Some(star ^ self.values.get(part)?))
-    }
-
-    /// Whether the first player is known to win the sum beside ∗`star`.
-    pub fn differs(&self, sum: &[usize], star: usize) -> bool {
-        let (valued, others): (Sum, Sum) =
-            sum.iter().partition(|part| self.values.contains_key(*part));
-        let rest = star ^ self.value(&valued).unwrap_or(0);
-        match others[..] {
-            [] => rest != 0,
-            [only] => self.reached.contains(&(only, rest)),
-            _ => false,
-        }
-    }
-
-    fn wins(&self, mover: Player, sum: &[usize]) -> Option<bool> {
-        self.winners.get(&(mover, sum.to_vec())).copied()
-    }
-}
+/// A line's number, and its text.
+type Line<'a> = (usize, &'a str);
 
 struct Checker<'a> {
     parts: Parts<'a>,
-    read: &'a dyn Fn(&str) -> Result<Position>,
     /// For each number that the file has given a part, the one that it has here.
     named: HashMap<usize, usize>,
-    facts: Facts,
+    steps: Steps,
+    /// One for each of the steps, where it first stands.
+    lines: Vec<Line<'a>>,
+    steps_read: usize,
+    claim: Option<Line<'a>>,
 }
+
+type Read<'a> = &'a dyn Fn(&str) -> Result<Position>;
 
 fn number(word: &str) -> Result<usize> {
     word.parse().map_err(|_| Error::new("expected a whole number"))
@@ -79,7 +59,15 @@ fn require(holds: bool, otherwise: &str) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::new(otherwise)) }
 }
 
-impl Checker<'_> {
+fn blame((place, line): Line, error: Error) -> Error {
+    if error.kind().is_halt() {
+        return error;
+    }
+    let shown = String::from_iter(line.chars().filter(|letter| !letter.is_control()).take(80));
+    error.within(format!("bad step at line {place}, `{shown}`"))
+}
+
+impl<'a> Checker<'a> {
     fn part(&self, word: &str) -> Result<usize> {
         let name = number(word)?;
         self.named
@@ -88,89 +76,122 @@ impl Checker<'_> {
             .ok_or_else(|| Error::new(format!("there is no part {name} before this")))
     }
 
-    fn name_part(&mut self, name: &str, text: &str) -> Result<()> {
-        let part = self.parts.number((self.read)(text)?);
-        require(self.named.insert(number(name)?, part).is_none(), "an earlier part has this number")
+    fn position(&self, text: &str, read: Read) -> Result<Position> {
+        let ("like", rest) = first_word(text) else { return read(text) };
+        let (model, letters) = first_word(rest);
+        let (model, rules) = as_evident(&self.parts.listed[self.part(model)?].position)
+            .ok_or_else(|| Error::new("only a board or a graph has letters"))?;
+        Ok(with_state(model, rules.state_with(letters)?))
     }
 
-    fn step(&mut self, line: &str) -> Result<()> {
-        match line.split_whitespace().collect::<Vec<_>>()[..] {
+    fn step(&self, line: &str) -> Result<Step> {
+        Ok(match line.split_whitespace().collect::<Vec<_>>()[..] {
             [verb @ ("wins" | "loses"), mover, ref names @ ..] => {
-                let (mover, wins) = (player(mover)?, verb == "wins");
-                let mut sum = names.iter().map_ok(|name| self.part(name))?;
+                let mut sum = Sum::from(names.iter().map_ok(|name| self.part(name))?);
                 sum.sort_unstable();
-                let options = self.parts.options(&sum, mover)?;
-                let mut replies =
-                    options.iter().map(|option| self.facts.wins(mover.opponent(), option));
-                match wins {
-                    true => {
-                        require(replies.any(|wins| wins == Some(false)), "no move is known to win")?
-                    }
-                    false => require(
-                        replies.all(|wins| wins == Some(true)),
-                        "some move is not known to lose",
-                    )?,
-                }
-                self.facts.winners.insert((mover, sum), wins);
+                Step::Winner { mover: player(mover)?, wins: verb == "wins", sum }
             }
             ["reaches", part, star] => {
-                let (part, star) = (self.part(part)?, number(star)?);
-                for mover in Player::BOTH {
-                    let options = self.parts.options(&[part], mover)?;
-                    require(
-                        options.iter().any(|option| self.facts.value(option) == Some(star)),
-                        "no option is known to have this value",
-                    )?;
-                }
-                self.facts.reached.insert((part, star));
+                Step::Reaches { part: self.part(part)?, star: number(star)? }
             }
-            // The second player wins the part beside that star, whichever of them is moved in.
-            ["value", part, star] => {
-                let (part, star) = (self.part(part)?, number(star)?);
-                for mover in Player::BOTH {
-                    let options = self.parts.options(&[part], mover)?;
-                    let values: HashSet<_> =
-                        options.iter().filter_map(|option| self.facts.value(option)).collect();
-                    require(
-                        (0..star).all(|less| values.contains(&less)),
-                        "no option is known to have some smaller value",
-                    )?;
-                    require(
-                        options.iter().all(|option| self.facts.differs(option, star)),
-                        "some option is not known to have another value",
-                    )?;
-                }
-                self.facts.values.insert(part, star);
-            }
+            ["value", part, star] => Step::Value { part: self.part(part)?, star: number(star)? },
             _ => return Err(Error::new("expected a part or a step")),
+        })
+    }
+
+    /// Takes in a line, and checks only that it can be read.
+    fn read(&mut self, line: Line<'a>, read: Read) -> Result<()> {
+        self.parts.engine.store.budget.poll()?;
+        match first_word(line.1) {
+            ("claim", _) => require(self.claim.replace(line).is_none(), "a proof has one claim"),
+            ("part", rest) => {
+                let (name, text) = first_word(rest);
+                let part = self.parts.part(self.position(text, read)?)?;
+                let earlier =
+                    self.named.insert(number(name)?, self.parts.listed.insert_full(part).0);
+                require(earlier.is_none(), "an earlier part has this number")
+            }
+            _ => {
+                let is_new = self.steps.add(self.step(line.1)?) == self.lines.len();
+                self.lines.extend(is_new.then_some(line));
+                self.steps_read += 1;
+                Ok(())
+            }
         }
-        Ok(())
+    }
+
+    /// Fails unless a step follows from some facts.
+    fn follows(&self, step: &Step, facts: Facts) -> Result<()> {
+        let as_sum = |option: &Position| self.parts.sum(option, Sum::new());
+        match *step {
+            Step::Winner { mover, wins, ref sum } => {
+                let has_reply = |(place, option): &Move| {
+                    let reply = |sum| Step::Winner { mover: mover.opponent(), wins: !wins, sum };
+                    let after = self.parts.sum(option, without(sum, *place))?;
+                    Ok(after.is_some_and(|after| facts.has(&reply(after))))
+                };
+                let moves = self.parts.moves(sum, mover)?;
+                match wins {
+                    true => require(moves.iter().any_ok(has_reply)?, "no move is known to win"),
+                    false => {
+                        require(moves.iter().all_ok(has_reply)?, "some move is not known to lose")
+                    }
+                }
+            }
+            Step::Reaches { part, star } => self.parts.sides(part)?.iter().try_for_each(|side| {
+                let has_it =
+                    |option| Ok(as_sum(option)?.and_then(|sum| facts.value(&sum)) == Some(star));
+                require(side.iter().any_ok(has_it)?, "no option is known to have this value")
+            }),
+            // The second player wins the part beside that star, whichever of them is moved in.
+            Step::Value { part, star } => self.parts.sides(part)?.iter().try_for_each(|side| {
+                let options = side.iter().map_ok(as_sum)?;
+                let values: HashSet<_> =
+                    options.iter().flatten().filter_map(|sum| facts.value(sum)).collect();
+                require(
+                    (0..star).all(|less| values.contains(&less)),
+                    "no option is known to have some smaller value",
+                )?;
+                let differs = |sum: &Sum| facts.differs(sum, star);
+                require(
+                    options.iter().all(|option| option.as_ref().is_some_and(differs)),
+                    "some option is not known to have another value",
+                )
+            }),
+        }
+    }
+
+    /// Each step is checked by itself, given those before it. So by induction all are true.
+    fn check_steps(&self) -> Result<()> {
+        let check = |place: usize| {
+            self.follows(&self.steps.listed[place], self.steps.before(place))
+                .map_err(|error| blame(self.lines[place], error))
+        };
+        self.parts.engine.workers.map(self.lines.len(), STEPS_IN_A_PIECE, &check).map(drop)
     }
 
     /// The claim as a sentence, if the steps have shown it.
-    fn conclusion(&mut self, claim: &str) -> Result<String> {
-        let ((kind, rest), facts) = (first_word(claim), &self.facts);
+    fn conclusion(&self, line: &str, read: Read) -> Result<String> {
+        let ((kind, rest), facts) = (first_word(first_word(line).1), self.steps.all());
         let (first, rest) = first_word(rest);
         let (second, text) = if kind == "winner" { first_word(rest) } else { ("", rest) };
-        let position = (self.read)(text)?;
-        let (sum, text) = (self.parts.sum(&position)?, self.parts.text(&position)?);
-        require((self.read)(&text)? == position, "this position prints as another one")?;
+        let position = read(text)?;
+        let (sum, text) = (self.parts.sum(&position, Sum::new())?, self.parts.text(&position)?);
+        require(read(&text)? == position, "this position prints as another one")?;
+        let value = sum.as_ref().and_then(|sum| facts.value(sum));
         let (is_shown, sentence) = match kind {
             "grundy" => {
                 let star = number(first)?;
-                (facts.value(&sum) == Some(star), format!("{text} has the Grundy value {star}"))
+                (value == Some(star), format!("{text} has the Grundy value {star}"))
             }
             "winner" => {
                 let (mover, winner) = (player(first)?, player(second)?);
-                let by_values = if mover == winner {
-                    facts.differs(&sum, 0)
-                } else {
-                    facts.value(&sum) == Some(0)
-                };
-                (
-                    by_values || facts.wins(mover, &sum) == Some(mover == winner),
-                    format!("{winner:?} wins {text} when {mover:?} starts"),
-                )
+                let wins = mover == winner;
+                let is_shown = sum.is_some_and(|sum| {
+                    let by_values = if wins { facts.differs(&sum, 0) } else { value == Some(0) };
+                    by_values || facts.has(&Step::Winner { mover, wins, sum })
+                });
+                (is_shown, format!("{winner:?} wins {text} when {mover:?} starts"))
             }
             _ => return Err(Error::new("expected `claim winner` or `claim grundy`")),
         };
@@ -179,7 +200,7 @@ impl Checker<'_> {
 }
 
 /// The lines that say something, with their numbers.
-fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     (1..)
         .zip(text.lines().map(str::trim))
         .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
@@ -199,32 +220,16 @@ pub fn rules_of(text: &str) -> Result<String> {
 
 /// The claim as a sentence, and the number of steps. `read` gives a position under the proof's
 /// rules.
-pub fn check(
-    engine: &Engine,
-    text: &str,
-    read: &dyn Fn(&str) -> Result<Position>,
-) -> Result<(String, usize)> {
+pub fn check(engine: &Engine, text: &str, read: Read) -> Result<(String, usize)> {
+    let (named, steps, claim, steps_read) = Default::default();
     let mut checker =
-        Checker { parts: Parts::new(engine), read, named: HashMap::new(), facts: Facts::default() };
-    let blame = |(place, line): (usize, &str), error: Error| match error.kind().is_halt() {
-        true => error,
-        false => error.within(format!(
-            "bad step at line {place}, `{}`",
-            String::from_iter(line.chars().filter(|letter| !letter.is_control()).take(80))
-        )),
-    };
-    let (mut claim, mut steps) = (None, 0);
-    for line in lines(text).skip(1).filter(|line| !line.1.starts_with('|')) {
-        engine.store.budget.poll()?;
-        let checked = match first_word(line.1) {
-            ("claim", rest) => {
-                require(claim.replace((line, rest)).is_none(), "a proof has one claim")
-            }
-            ("part", rest) => checker.name_part(first_word(rest).0, first_word(rest).1),
-            _ => checker.step(line.1).map(|()| steps += 1),
-        };
-        checked.map_err(|error| blame(line, error))?;
-    }
-    let (line, claim) = claim.ok_or_else(|| Error::new("this proof has no claim"))?;
-    Ok((checker.conclusion(claim).map_err(|error| blame(line, error))?, steps))
+        Checker { parts: Parts::new(engine), named, steps, lines: Vec::new(), steps_read, claim };
+    let mut unread = lines(text).skip(1).filter(|line| !line.1.starts_with('|'));
+    let reading =
+        unread.try_for_each(|line| checker.read(line, read).map_err(|error| blame(line, error)));
+    // A bad step comes before a later line that cannot be read.
+    checker.check_steps().and(reading)?;
+    let claim = checker.claim.ok_or_else(|| Error::new("this proof has no claim"))?;
+    let sentence = checker.conclusion(claim.1, read).map_err(|error| blame(claim, error))?;
+    Ok((sentence, checker.steps_read))
 }

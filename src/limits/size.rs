@@ -38,6 +38,8 @@ pub const RULESETS_WITHIN: usize = 100;
 pub const OPTIONS: usize = 1_000_000;
 /// Positions in the graph of one game with cycles.
 pub const LOOPY_POSITIONS: usize = 10_000_000;
+/// Steps that are found for one proof, some of which may turn out not to be needed.
+pub const PROOF_STEPS: usize = 10_000_000;
 /// Games in a drawn tree or diagram.
 pub const DIAGRAM_NODES: usize = 5000;
 /// The largest heap whose Grundy value is computed rather than read from a proved period.

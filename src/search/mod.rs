@@ -40,7 +40,8 @@ pub use handles::{Handled, OwnHandle};
 pub use kinds::{CompoundKind, Universe};
 pub use kos::KoGame;
 pub use model::{
-    Body, Compound, Engine, Form, MisereForm, Options, Picture, Position, Rules, RulesHandle, State,
+    Body, Component, Compound, Engine, Evident, Form, MisereForm, Options, Picture, Position,
+    Rules, RulesHandle, State,
 };
 pub use parts::Part;
 pub use position::cycle_error;

@@ -29,6 +29,21 @@ use crate::number::Number;
 pub type State = SmallVec<[u64; 4]>;
 pub type Options = buffers::Options<Position>;
 
+/// What the checker of proofs takes for granted about rules on a board or a graph. It is all found
+/// in the plainest way, and the search uses none of it.
+pub trait Evident {
+    /// Parts whose sum has the same game tree, if the rules are of a kind that splits.
+    fn parts(&self, budget: &Budget, state: &[u64]) -> Result<Option<Vec<State>>>;
+
+    /// States with one outline have one game tree.
+    fn outline(&self, budget: &Budget, state: &[u64]) -> Result<State>;
+
+    /// Its letters, as a user would write them.
+    fn spelling(&self, state: &[u64]) -> String;
+
+    fn state_with(&self, letters: &str) -> Result<State>;
+}
+
 /// A ruleset. The first two methods define it. The others only add speed or detail, and no default
 /// claims anything.
 pub trait Rules: Send + Sync {
@@ -178,10 +193,9 @@ pub trait Rules: Send + Sync {
 
     fn restore_own(&self, _budget: &Budget, _sheet: Sheet) {}
 
-    /// For the checker of proofs: parts whose sum has the same game tree, found in the plainest
-    /// way.
-    fn evident_parts(&self, _engine: &Engine, _state: &[u64]) -> Result<Option<Vec<State>>> {
-        Ok(None)
+    /// If its states are boards or graphs.
+    fn evident(&self) -> Option<&dyn Evident> {
+        None
     }
 
     /// Its independent parts as a user would write them; `None` if no analysis applies.
@@ -275,7 +289,7 @@ impl RulesHandle {
     }
 
     #[inline]
-    pub(super) fn component(&self, state: State) -> Component {
+    pub fn component(&self, state: State) -> Component {
         Component { placed: Arc::new((self.clone(), state)), is_negated: false }
     }
 }

@@ -83,7 +83,7 @@ impl Workers {
 
     /// The results of `work` on each number below `count`, in order. Workers take `piece` numbers at
     /// a time. What fails is done again on this thread, which so meets the first error.
-    pub(super) fn map<T: Send>(
+    pub fn map<T: Send>(
         &self,
         count: usize,
         piece: usize,

@@ -79,6 +79,55 @@ fn proofs_claim_what_the_search_finds() {
 }
 
 #[test]
+fn a_proof_does_not_depend_on_the_threads() {
+    for arguments in ["cram(4, 5)", "node_kayles(grid(3, 9))", "domineering(5, 5) + ^, \"L\""] {
+        let [alone, together] = [1, 3].map(|threads| {
+            let mut session = session();
+            session.engine().set_threads(threads);
+            proof_text(&mut session, arguments)
+        });
+        assert!(alone == together && alone.lines().count() > 500, "{arguments}");
+    }
+}
+
+#[test]
+fn steps_serve_for_an_image_only_if_the_rules_do_not_tell_it_apart() {
+    let session = &mut session();
+    answer(session, "ruleset Arrow on graph; both \"x.\" -> \"#x\"; end");
+    for (position, image, serves) in [
+        ("domineering(\"..#|...\")", "domineering(\"...|#..\")", true),
+        ("domineering(\"..#|...\")", "domineering(\"..|..|#.\")", false),
+        ("domineering(\"..#|...\")", "-domineering(\"..#|...\")", false),
+        ("cram(\"..#|...\")", "cram(\"..|..|#.\")", true),
+        ("cram(\"..#|...\")", "cram(\"..#|...\", wrap: \"cylinder\")", false),
+        ("cram(\"..#|...\", wrap: \"cylinder\")", "cram(\"..|..|#.\", wrap: \"cylinder\")", false),
+        ("amazons(\"x..|#.o\")", "amazons(\"#x|..|o.\")", true),
+        ("Hop(\"xo..\")", "Hop(\"..ox\")", false),
+        ("Hop(\"xo..|x...\")", "Hop(\"x...|xo..\")", true),
+        (
+            "Arrow(graph([[0, 1], [1, 2]]), \"x.#\")",
+            "Arrow(graph([[0, 1], [1, 2]]), \"#x.\")",
+            true,
+        ),
+        (
+            "Arrow(graph([[0, 1], [1, 2]]), \"x.#\")",
+            "Arrow(graph([[0, 1], [1, 2]]), \"#.x\")",
+            true,
+        ),
+        ("Arrow(digraph([[0, 1]]), \"x.\")", "Arrow(digraph([[0, 1]]), \".x\")", false),
+    ] {
+        let text = proof_text(session, &format!("{position}, \"L\""));
+        let claim = text.lines().find(|line| line.starts_with("claim")).unwrap();
+        let words: Vec<&str> = claim.split(' ').take(4).chain([image]).collect();
+        let checked = Proof::check(&Engine::new(), &text.replace(claim, &words.join(" ")));
+        match checked {
+            Ok(_) => assert!(serves, "{position} for {image}"),
+            Err(error) => assert!(!serves && error.message().contains("do not prove"), "{error}"),
+        }
+    }
+}
+
+#[test]
 fn what_has_no_proof_is_refused_with_the_reason() {
     for (program, cause) in [
         ("prove(domineering(2, 3))", "only an impartial game"),
@@ -109,6 +158,7 @@ fn corrupt(random: &mut Rng, lines: &mut Vec<String>) {
         ". x",
         "_ .",
         "x o",
+        "| .",
         "0 1",
         "1 2",
         "2 0",
@@ -185,6 +235,8 @@ fn each_kind_of_false_step_is_named() {
         "part 1 nim(5)",
         "part 4 print(1)",
         "part 4 [1]",
+        "part 4 like 1 ..",
+        "part 4 like 9 ..",
         "claim grundy 0 0",
         "value 2",
         "wins X 2",

@@ -3,9 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 
 use fastrand::Rng;
-use upstar::{Algorithm, Engine, Game, Session};
+use upstar::{Algorithm, Engine, Game, Proof, Session};
 
-use crate::support::{letters, pick};
+use crate::support::{answer, letters, pick};
 
 /// Each direction, with its steps down and across.
 const DIRECTIONS: [(&str, &[(isize, isize)]); 5] = [
@@ -184,7 +184,7 @@ fn random_board(random: &mut Rng) -> Sites {
 
 fn compare(surface: &str, sites: fn(&mut Rng) -> Sites) {
     let (session, mut random, mut compared) = (&mut Session::new(), Rng::with_seed(5), 0);
-    let engine = session.engine().clone();
+    let (engine, mut turned_proofs) = (session.engine().clone(), 0);
     for round in 0..1500 {
         let (sites, only_fills) = (sites(&mut random), random.bool());
         let rules: Vec<Rule> =
@@ -219,12 +219,28 @@ fn compare(surface: &str, sites: fn(&mut Rng) -> Sites) {
                 .eval(&format!("{program}; {checks}"))
                 .unwrap_or_else(|error| panic!("{program}\n{error}"));
         }
-        if round % 4 == 0 {
+        if round % 4 < 2 {
             // The checker refuses a proof if its own split and the search disagree.
-            session.eval("prove(p, \"L\")").unwrap_or_else(|error| panic!("{program}\n{error}"));
+            let proof = answer(session, "prove(p, \"L\").text");
+            let backwards: String = marks.chars().rev().collect();
+            if let Some(value) = naive.value(backwards.as_bytes()).filter(|_| backwards != marks) {
+                session.set("expected", value).unwrap();
+                let turned = format!("R({})", (sites.call)(&backwards));
+                turned_proofs += usize::from(serves_for(session, &proof, &turned));
+            }
         }
     }
-    assert!(compared > 900, "{compared}");
+    assert!(compared > 900 && turned_proofs > 20, "{compared}, {turned_proofs}");
+}
+
+/// Whether the steps of a proof are accepted for another position, whose value is `expected`.
+fn serves_for(session: &mut Session, proof: &str, position: &str) -> bool {
+    let claim = proof.lines().find(|line| line.starts_with("claim")).unwrap();
+    let winner = claim.split(' ').nth(3).unwrap();
+    let forged = proof.replace(claim, &format!("claim winner L {winner} {position}"));
+    let is_accepted = Proof::check(session.engine(), &forged).is_ok();
+    assert!(!is_accepted || answer(session, "winner(expected, \"L\")") == winner, "{forged}");
+    is_accepted
 }
 
 #[test]

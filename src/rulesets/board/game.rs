@@ -11,19 +11,20 @@ use super::alphabet::Alphabet;
 use super::geometry::Frame;
 use super::layout::{Compiled, Target};
 use super::pattern::{self, Rule, spelling_of};
+use super::sizes::Sizes;
 use super::surface::{Surface, Wrap};
 use super::{amazons, matcher, nogo, shapes};
 use crate::error::{Error, Result, TrySearch};
 use crate::game::Player;
 use crate::grid::Grid;
-use crate::limits::size;
+use crate::limits::{Budget, size};
 use crate::rulesets::bits::Bits;
-use crate::rulesets::placements::{self, Placement, evident_parts};
+use crate::rulesets::placements::{self, Placement};
 use crate::rulesets::wide::Wide;
 use crate::rulesets::words::Words;
 use crate::search::{
-    Engine, Handled, Options, OwnHandle, Picture, Position, Profile, Properties, Regions, Rules,
-    RulesHandle, State,
+    Engine, Evident, Handled, Options, OwnHandle, Picture, Position, Profile, Properties, Regions,
+    Rules, RulesHandle, State,
 };
 
 /// `None` where compiling would cost more than it saves.
@@ -44,7 +45,7 @@ pub enum Moves {
 pub struct BoardGame {
     pub name: String,
     own: OwnHandle,
-    moves: Moves,
+    pub(super) moves: Moves,
     /// For each ASCII character, the cell that it stands for, or 0.
     pub(super) spelling: [u8; 128],
     alphabet: Alphabet,
@@ -55,15 +56,15 @@ pub struct BoardGame {
     /// By the kind of frame and the longest line of cells. `None` where the rules are best left as
     /// they are.
     by_reach: ByPair<Compiled>,
-    wrap: Wrap,
+    pub(super) wrap: Wrap,
     /// The same rules on a cylinder and on a torus.
     wrapped: [OnceLock<Handled<BoardGame>>; 2],
     /// Where a board wraps or the rules look beside a match, no frame will do. Then they are
     /// spelled out for each number of rows and columns.
     by_size: ByPair<placements::Compiled>,
     shared: placements::Shared,
-    /// The placements on each size of board, for the checker of proofs.
-    listed: ByPair<Vec<Placement>>,
+    /// For the checker of proofs.
+    pub(super) sizes: Sizes,
 }
 
 impl BoardGame {
@@ -92,7 +93,7 @@ impl BoardGame {
             wrapped: Default::default(),
             by_size: Mutex::default(),
             shared: placements::Shared::default(),
-            listed: Mutex::default(),
+            sizes: Sizes::default(),
         })
     }
 
@@ -120,15 +121,19 @@ impl BoardGame {
     /// For a board of a few cells. `None` if its moves are not placements.
     pub(super) fn moves_on(&self, engine: &Engine, grid: &Grid) -> Result<Option<Vec<Placement>>> {
         match self.moves {
-            Moves::Rules(_) => self.all_placements(engine, grid),
+            Moves::Rules(_) => self.all_placements(&engine.store.budget, grid),
             Moves::Amazons => Ok(Some(amazons::placements(grid))),
             Moves::NoGo => Ok(None),
         }
     }
 
     /// `None` if there are too many.
-    fn all_placements(&self, engine: &Engine, grid: &Grid) -> Result<Option<Vec<Placement>>> {
-        let (budget, mut all) = (&engine.store.budget, Vec::new());
+    pub(super) fn all_placements(
+        &self,
+        budget: &Budget,
+        grid: &Grid,
+    ) -> Result<Option<Vec<Placement>>> {
+        let mut all = Vec::new();
         let are_few = grid.letters().len() <= size::VERTICES
             && self
                 .written_rules()
@@ -145,7 +150,7 @@ impl BoardGame {
         if let Some(known) = self.by_size.lock().get(&(grid.rows, grid.columns)) {
             return Ok(known.clone());
         }
-        let compiled = self.all_placements(engine, grid)?.map(|all| {
+        let compiled = self.all_placements(&engine.store.budget, grid)?.map(|all| {
             placements::Compiled::new(engine, &Surface::of(grid, self.wrap).graph()?, all)
         });
         let compiled = compiled.transpose()?.map(Arc::new);
@@ -384,23 +389,8 @@ impl Rules for BoardGame {
         Position::sum(compiled.regions(engine, &grid)?.into_iter().map_ok(fitted)?).map(Some)
     }
 
-    /// On a flat board, each is cut down to the rows and columns that it needs.
-    fn evident_parts(&self, engine: &Engine, state: &[u64]) -> Result<Option<Vec<State>>> {
-        let (grid, mut listed) = (Grid::from_words(state), self.listed.lock());
-        let size = (grid.rows, grid.columns);
-        if !listed.contains_key(&size) && matches!(self.moves, Moves::Rules(_)) {
-            listed.insert(size, self.all_placements(engine, &grid)?.map(Arc::new));
-        }
-        let Some(Some(placements)) = listed.get(&size) else { return Ok(None) };
-        engine.store.budget.charge(placements.len() / 16)?;
-        let on_board = |letters: Vec<u8>| {
-            let is_kept =
-                |(_, letter): &(_, u8)| *letter != Grid::ABSENT || self.wrap != Wrap::Flat;
-            let cells: Vec<_> = grid.cells().zip(letters).filter(is_kept).collect();
-            Grid::around(&cells, Grid::ABSENT).words().collect()
-        };
-        Ok(evident_parts(placements, grid.letters())
-            .map(|parts| parts.into_iter().map(on_board).collect()))
+    fn evident(&self) -> Option<&dyn Evident> {
+        Some(self)
     }
 
     fn shown_regions(&self, engine: &Engine, state: &[u64]) -> Result<Option<Vec<State>>> {

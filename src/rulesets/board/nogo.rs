@@ -14,7 +14,8 @@ use crate::search::{Engine, Options, Patterns, Profile, Properties, Regions, Rul
 /// Whether every stone is joined to an empty point through stones of its colour.
 pub fn is_legal(grid: &Grid) -> bool {
     let mut rest = grid.clone();
-    let mut pending: Vec<Cell> = grid.cells().filter(|&cell| grid[cell] == b'.').collect();
+    let mut pending: Vec<Cell> = Vec::with_capacity(grid.letters().len());
+    pending.extend(grid.cells().filter(|&cell| grid[cell] == b'.'));
     while let Some((row, column)) = pending.pop() {
         let here = grid[(row, column)];
         for next in [(row, column + 1), (row, column - 1), (row + 1, column), (row - 1, column)] {

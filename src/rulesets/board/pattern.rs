@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::surface::{Surface, Wrap};
 use crate::error::{Error, Result, nearest};
 use crate::game::{PerPlayer, Player};
@@ -194,7 +196,10 @@ impl Rule {
         let placed = |&((down, across), before, after): &Change| {
             Some((surface.site((row + down, column + across))?, before, after))
         };
-        let cells: Vec<_> = changes.iter().map(placed).collect::<Option<_>>()?;
+        let mut cells = SmallVec::<[_; 4]>::new();
+        for change in changes {
+            cells.push(placed(change)?);
+        }
         self.placed(cells.into_iter(), |site, all| surface.add_neighbours(site, all))
     }
 
@@ -408,21 +413,24 @@ pub fn plain_moves(
     player: Player,
     visit: &mut dyn FnMut(Grid) -> Result<()>,
 ) -> Result<()> {
-    let mut moves = indexmap::IndexSet::new();
+    let mut moves = indexmap::IndexSet::<_, foldhash::fast::RandomState>::default();
     for is_forced in [true, false] {
         for rule in rules
             .iter()
             .filter(|rule| rule.is_forced == is_forced && rule.players.contains(&player))
         {
             for &direction in &rule.directions {
-                for (counts, start) in rule.matches(budget, (grid, wrap), direction)? {
-                    budget.charge(1 + grid.letters().len() / 64)?;
-                    let changes = rule.spelling(direction, &counts);
-                    let placement = rule.placed_on(Surface::of(grid, wrap), &changes, start);
-                    if let Some(placement) = placement.filter(|own| own.is_legal(grid.letters())) {
-                        let mut next = grid.clone();
-                        placement.play(next.letters_mut());
-                        moves.insert(next);
+                let matches = rule.matches(budget, (grid, wrap), direction)?;
+                for alike in matches.chunk_by(|first, second| first.0 == second.0) {
+                    let changes = rule.spelling(direction, &alike[0].0);
+                    for &(_, start) in alike {
+                        budget.charge(1 + grid.letters().len() / 64)?;
+                        let placement = rule.placed_on(Surface::of(grid, wrap), &changes, start);
+                        if let Some(own) = placement.filter(|own| own.is_legal(grid.letters())) {
+                            let mut next = grid.clone();
+                            own.play(next.letters_mut());
+                            moves.insert(next);
+                        }
                     }
                 }
             }

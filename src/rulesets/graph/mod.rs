@@ -1,5 +1,6 @@
 //! Games on graphs.
 
+mod evident;
 mod hackenbush;
 mod rewriting;
 

@@ -3,6 +3,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 
 use crate::error::{Error, Result, TrySearch};
@@ -12,9 +13,9 @@ use crate::grid::{Grid, undrawn};
 use crate::limits::{Budget, size, with_stack, within};
 use crate::number::{pack_bytes, read_bytes};
 use crate::rulesets::board::{Change, Rule, spelling_of};
-use crate::rulesets::placements::{Compiled, MOST_PLACEMENTS, Placement, Shared, evident_parts};
+use crate::rulesets::placements::{Compiled, Listing, MOST_PLACEMENTS, Placement, Shared};
 use crate::search::{
-    Engine, Handled, Options, Picture, Position, Registry, Rules, RulesHandle, State,
+    Engine, Evident, Handled, Options, Picture, Position, Registry, Rules, RulesHandle, State,
 };
 
 const STEPS_TO_COMPILE: u64 = 1 << 22;
@@ -54,7 +55,8 @@ impl GraphRuleset {
                 definition,
                 graph: graph.clone(),
                 compiled,
-                listed: OnceLock::new(),
+                listing: OnceLock::new(),
+                neighbours: OnceLock::new(),
             })
         })
     }
@@ -67,7 +69,8 @@ pub struct GraphGame {
     /// `None` if there are too many placements.
     compiled: OnceLock<Option<Compiled>>,
     /// The placements, for the checker of proofs.
-    listed: OnceLock<Option<Vec<Placement>>>,
+    pub(super) listing: OnceLock<Option<Listing>>,
+    neighbours: OnceLock<Vec<Vec<usize>>>,
 }
 
 /// The paths of distinct vertices along which a pattern can be read.
@@ -130,7 +133,11 @@ impl GraphGame {
             })
     }
 
-    fn marks(&self, mut state: &[u64]) -> Vec<u8> {
+    pub(super) fn neighbours(&self) -> &[Vec<usize>] {
+        self.neighbours.get_or_init(|| self.graph.neighbours())
+    }
+
+    pub(super) fn marks(&self, mut state: &[u64]) -> Vec<u8> {
         read_bytes(&mut state, self.graph.vertices).into_vec()
     }
 
@@ -140,10 +147,10 @@ impl GraphGame {
         &self,
         budget: &Budget,
         rule: &Rule,
-        (neighbours, letters): (&[Vec<usize>], Option<&[u8]>),
+        letters: Option<&[u8]>,
         visit: &mut dyn FnMut(Placement) -> Result<bool>,
     ) -> Result<bool> {
-        let mut outcome = Ok(true);
+        let (neighbours, mut outcome) = (self.neighbours(), Ok(true));
         rule.each_spelling(budget, 1, self.graph.vertices, |pattern| {
             let mut paths = Paths { budget, neighbours, pattern, letters, path: Vec::new() };
             let visit = &mut |path: &[usize]| {
@@ -160,11 +167,10 @@ impl GraphGame {
     }
 
     /// `None` if there are too many.
-    fn all_placements(&self, engine: &Engine) -> Result<Option<Vec<Placement>>> {
-        let (budget, neighbours, mut all) =
-            (&engine.store.budget, self.graph.neighbours(), Vec::new());
+    pub(super) fn all_placements(&self, budget: &Budget) -> Result<Option<Vec<Placement>>> {
+        let mut all = Vec::new();
         let mut list = |rule: &Rule| {
-            self.each_placement(budget, rule, (&neighbours, None), &mut |placement| {
+            self.each_placement(budget, rule, None, &mut |placement| {
                 all.push(placement);
                 Ok(all.len() <= MOST_PLACEMENTS)
             })
@@ -177,8 +183,9 @@ impl GraphGame {
     fn compile(&self, engine: &Engine) -> Result<Option<&Compiled>> {
         // Compiling may be stopped, so it happens outside the cell's initialiser.
         if self.compiled.get().is_none() {
-            let compiled =
-                self.all_placements(engine)?.map(|all| Compiled::new(engine, &self.graph, all));
+            let compiled = self
+                .all_placements(&engine.store.budget)?
+                .map(|all| Compiled::new(engine, &self.graph, all));
             let _ = self.compiled.set(compiled.transpose()?);
         }
         Ok(self.compiled.get().and_then(Option::as_ref))
@@ -193,27 +200,21 @@ impl Rules for GraphGame {
         mover: Player,
         out: &mut Options,
     ) -> Result<()> {
-        let (budget, letters, neighbours) =
-            (&engine.store.budget, self.marks(state), self.graph.neighbours());
-        let mut moves = IndexSet::new();
+        let (budget, letters) = (&engine.store.budget, self.marks(state));
+        let mut moves = IndexSet::<_, RandomState>::default();
         for is_forced in [true, false] {
             let is_hers =
                 |rule: &&Rule| rule.is_forced == is_forced && rule.players.contains(&mover);
             for rule in self.definition.rules.iter().filter(is_hers) {
-                self.each_placement(
-                    budget,
-                    rule,
-                    (&neighbours, Some(&letters)),
-                    &mut |placement| {
-                        if placement.is_legal(&letters) {
-                            let mut next = letters.clone();
-                            placement.play(&mut next);
-                            moves.insert(next);
-                        }
-                        size::check(moves.len(), size::OPTIONS, "options")?;
-                        budget.charge(state.len() / 8).map(|()| true)
-                    },
-                )?;
+                self.each_placement(budget, rule, Some(&letters), &mut |placement| {
+                    if placement.is_legal(&letters) {
+                        let mut next = letters.clone();
+                        placement.play(&mut next);
+                        moves.insert(next);
+                    }
+                    size::check(moves.len(), size::OPTIONS, "options")?;
+                    budget.charge(state.len() / 8).map(|()| true)
+                })?;
             }
             if !moves.is_empty() {
                 break;
@@ -253,14 +254,8 @@ impl Rules for GraphGame {
         self.compile(engine)?.map(position).transpose()
     }
 
-    fn evident_parts(&self, engine: &Engine, state: &[u64]) -> Result<Option<Vec<State>>> {
-        if self.listed.get().is_none() {
-            let _ = self.listed.set(self.all_placements(engine)?);
-        }
-        let Some(Some(placements)) = self.listed.get() else { return Ok(None) };
-        engine.store.budget.charge(placements.len() / 16)?;
-        let parts = evident_parts(placements, &self.marks(state));
-        Ok(parts.map(|parts| parts.iter().map(|part| pack_bytes(part).collect()).collect()))
+    fn evident(&self) -> Option<&dyn Evident> {
+        Some(self)
     }
 
     fn shown_regions(&self, engine: &Engine, state: &[u64]) -> Result<Option<Vec<State>>> {

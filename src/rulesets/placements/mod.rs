@@ -15,5 +15,5 @@ mod placement;
 mod relabelled;
 
 pub use compiled::{Compiled, MOST_PLACEMENTS, Shared};
-pub use evident::evident_parts;
+pub use evident::Listing;
 pub use placement::{ANY, Beside, Letters, Placement, only};
