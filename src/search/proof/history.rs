@@ -3,7 +3,7 @@
 use crate::game::Player;
 use crate::search::buffers::hash_words;
 
-const MOVES: usize = 1 << 12;
+const MOVES: usize = MoveHash::COUNT;
 const BEST_SCORE: i16 = 1024;
 /// Only so many depths have scores, and a note of unfinished work, of their own.
 const DEPTHS: usize = 32;
@@ -14,15 +14,15 @@ struct Scores(Option<Box<[i16; MOVES]>>);
 
 impl Scores {
     #[inline(always)]
-    fn get(&self, MoveHash(hash): MoveHash) -> i32 {
-        self.0.as_ref().map_or(0, |scores| scores[usize::from(hash) % MOVES].into())
+    fn get(&self, hash: MoveHash) -> i32 {
+        self.0.as_ref().map_or(0, |scores| scores[hash.place()].into())
     }
 
     /// The average is over about the last `memory` tries.
     #[inline(always)]
-    fn learn(&mut self, MoveHash(hash): MoveHash, has_won: bool, memory: i16) {
+    fn learn(&mut self, hash: MoveHash, has_won: bool, memory: i16) {
         // Most searches end before they have learnt anything.
-        let score = &mut self.0.get_or_insert_with(bytemuck::zeroed_box)[usize::from(hash) % MOVES];
+        let score = &mut self.0.get_or_insert_with(bytemuck::zeroed_box)[hash.place()];
         *score += (if has_won { BEST_SCORE } else { -BEST_SCORE } - *score) / memory;
     }
 }
@@ -31,6 +31,13 @@ impl Scores {
 pub struct MoveHash(u16);
 
 impl MoveHash {
+    pub const COUNT: usize = 1 << 12;
+
+    #[inline(always)]
+    pub fn place(self) -> usize {
+        usize::from(self.0) % MoveHash::COUNT
+    }
+
     /// A move is known by the bits that it changes.
     #[inline(always)]
     pub fn of(before: &[u64], after: &[u64], player: Player) -> MoveHash {

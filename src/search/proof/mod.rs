@@ -9,6 +9,7 @@
 mod alpha_beta;
 mod children;
 mod choice;
+mod continuations;
 mod history;
 mod nimbers;
 mod ordering;

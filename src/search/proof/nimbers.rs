@@ -7,7 +7,8 @@
 
 use std::ops::Range;
 
-use super::history::{HistoryHeuristic, MoveHash, UnfinishedLine};
+use super::continuations::ContinuationHistory;
+use super::history::{MoveHash, UnfinishedLine};
 use crate::error::{Result, TrySearch};
 use crate::game::Player;
 use crate::limits::with_stack;
@@ -23,14 +24,18 @@ use crate::search::workspace::{Workspace, check_depth};
 const SMALL: usize = 24;
 /// A question about a larger value than this might be better left to an evaluation.
 const USUAL: usize = 8;
-/// What one move counts for, beside a score from the history.
-const UNIT: i32 = 400;
+/// What each of these adds to an option's cost, beside a score from the history.
+const FOR_A_CELL: usize = 800;
+const FOR_A_MOVE: usize = 400;
+const FOR_A_REGION: usize = 600;
+
+const ALL: usize = usize::MAX;
 
 /// How many options are asked for the wanted value before any is asked for a smaller one. Large
 /// values are rare, so it is quicker to show that a region has a small one.
 fn early_tries(wanted: usize) -> usize {
     match wanted {
-        0..=1 => usize::MAX,
+        0..=1 => ALL,
         2..=3 => 12,
         _ => 3,
     }
@@ -62,6 +67,15 @@ impl Known {
         (1 + nodes.ilog2()) << (SMALL + 1) | rest
     }
 
+    /// Of two entries for one region, as another thread may have searched it meanwhile.
+    fn merged(old: u32, new: u32) -> u32 {
+        match (Known::from_word(old), Known::from_word(new)) {
+            (Known::IsNot(values), Known::IsNot(_)) => new | values,
+            (Known::Is(_), _) => old,
+            (_, Known::Is(_)) => new,
+        }
+    }
+
     #[inline(always)]
     fn is(self, wanted: usize) -> Option<bool> {
         match self {
@@ -83,8 +97,11 @@ struct Candidate {
     star: usize,
     /// The others, as places among the workspace's regions. The largest is first.
     open: Range<usize>,
+    /// A guess at the work of searching it, and that less its move's score for the present question.
+    cost: i32,
     rank: i32,
-    reached_by: MoveHash,
+    /// The number of its move in the history.
+    reached_by: u8,
 }
 
 /// One thread's search.
@@ -94,7 +111,7 @@ pub struct NimberSearch<'a> {
     /// For each of the rules that the workspace has met.
     tables: Vec<Reader<1>>,
     candidates: Vec<Candidate>,
-    history: HistoryHeuristic,
+    history: ContinuationHistory,
     line: UnfinishedLine,
     depth: usize,
     nodes: u64,
@@ -114,7 +131,7 @@ impl<'a> NimberSearch<'a> {
             worker,
             tables: Vec::new(),
             candidates: Vec::new(),
-            history: HistoryHeuristic::default(),
+            history: ContinuationHistory::default(),
             line: UnfinishedLine::default(),
             depth: 0,
             nodes: 0,
@@ -174,13 +191,7 @@ impl<'a> NimberSearch<'a> {
                 end += 1;
             }
         }
-        Ok(Candidate {
-            successor,
-            star,
-            open: first..end,
-            rank: 0,
-            reached_by: MoveHash::default(),
-        })
+        Ok(Candidate { successor, star, open: first..end, cost: 0, rank: 0, reached_by: 0 })
     }
 
     /// Gives the size of that region.
@@ -245,7 +256,7 @@ impl<'a> NimberSearch<'a> {
         self.tables[region.rules as usize].update(
             budget,
             self.work.representative(&region),
-            |_| [word],
+            |old| [old.map_or(word, |[old]| Known::merged(old, word))],
         );
         Ok(known)
     }
@@ -261,21 +272,22 @@ impl<'a> NimberSearch<'a> {
         if excluded & bit(wanted) != 0 {
             return Ok(Known::IsNot(excluded));
         }
-        self.rank(region, candidates.clone());
+        self.estimate_costs(region, candidates.clone());
         let noted = self.line.take(self.depth);
-        let early = first..first + candidates.len().min(early_tries(wanted));
-        if self.some_candidate_is(early.clone(), wanted, noted)? {
+        let early = early_tries(wanted);
+        if self.some_candidate_is(candidates.clone(), early, wanted, noted)? {
             return Ok(Known::IsNot(excluded | bit(wanted)));
         }
         for value in 0..wanted {
             if excluded & bit(value) == 0
-                && !self.some_candidate_is(candidates.clone(), value, noted)?
+                && !self.some_candidate_is(candidates.clone(), ALL, value, noted)?
             {
                 return Ok(Known::Is(value));
             }
             excluded |= bit(value);
         }
-        Ok(match early != candidates && self.some_candidate_is(candidates, wanted, noted)? {
+        let are_all_tried = early >= candidates.len();
+        Ok(match !are_all_tried && self.some_candidate_is(candidates, ALL, wanted, noted)? {
             true => Known::IsNot(excluded | bit(wanted)),
             false => Known::Is(wanted),
         })
@@ -316,32 +328,39 @@ impl<'a> NimberSearch<'a> {
         Ok(found)
     }
 
-    /// Sorts candidates so that those come first which leave small regions with few moves, and
-    /// which have had the wanted value elsewhere.
+    /// Those cost least that leave few regions, of which the largest is small and has few moves.
     #[inline(always)]
-    fn rank(&mut self, region: &Region, candidates: Range<usize>) {
-        for index in candidates.clone() {
+    fn estimate_costs(&mut self, region: &Region, candidates: Range<usize>) {
+        for index in candidates {
             let size = self.put_largest_first(index);
             let (work, candidate) = (&self.work, &mut self.candidates[index]);
             if let Successor::State(state, _) = candidate.successor {
+                let (before, after) = (work.in_place(region), work.options.state(state));
                 candidate.reached_by =
-                    MoveHash::of(work.in_place(region), work.options.state(state), Player::Left);
+                    self.history.number(MoveHash::of(before, after, Player::Left));
             }
             let largest = &work.regions.list[candidate.open.start];
             let moves = work.rules(largest.rules).mobility(work.in_place(largest))[Player::Left];
-            candidate.rank = UNIT * (2 * size + moves) as i32
-                - self.history.score(candidate.reached_by, self.depth);
+            candidate.cost = (FOR_A_CELL * size
+                + FOR_A_MOVE * moves
+                + FOR_A_REGION * candidate.open.len()) as i32;
         }
-        self.candidates[candidates].sort_unstable_by_key(|candidate| candidate.rank);
     }
 
-    /// `noted` names the question that was being asked when the search was last cut short.
+    /// It asks only the likeliest `tries` of them. `noted` names the question that was being asked
+    /// when the search was last cut short.
     fn some_candidate_is(
         &mut self,
         candidates: Range<usize>,
+        tries: usize,
         wanted: usize,
         noted: Option<u64>,
     ) -> Result<bool> {
+        let contexts = self.history.contexts(self.depth, wanted);
+        for candidate in &mut self.candidates[candidates.clone()] {
+            candidate.rank = candidate.cost - self.history.score(contexts, candidate.reached_by);
+        }
+        self.candidates[candidates.clone()].sort_unstable_by_key(|candidate| candidate.rank);
         let name = |search: &Self, index: usize| {
             let Candidate { star, ref open, .. } = search.candidates[index];
             let regions = search.work.regions.list[open.clone()].iter();
@@ -354,14 +373,18 @@ impl<'a> NimberSearch<'a> {
             self.candidates[candidates.start..=place].rotate_right(1);
         }
         let has_it = |search: &mut Self, index: usize| {
+            let (reached_by, before) = (search.candidates[index].reached_by, search.nodes);
+            search.history.enter(search.depth, reached_by);
             let has_it = search
                 .candidate_is(index, wanted)
                 .inspect_err(|_| search.line.note(search.depth, name(search, index)))?;
-            search.history.learn(search.candidates[index].reached_by, search.depth, has_it);
+            search.history.learn(contexts, reached_by, has_it, search.nodes - before);
             Ok(has_it)
         };
         let (worker, depth) = (self.worker, self.depth);
-        Ok(worker.first_that((self, depth), candidates, name, |_, _| None, has_it)?.is_some())
+        Ok(worker
+            .first_that((self, depth), candidates.take(tries), name, |_, _| None, has_it)?
+            .is_some())
     }
 }
 
