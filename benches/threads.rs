@@ -34,7 +34,7 @@ struct Family {
 }
 
 #[rustfmt::skip]
-const FAMILIES: [Family; 13] = {
+const FAMILIES: [Family; 16] = {
     const fn family(
         name: &'static str,
         program: &'static str,
@@ -46,6 +46,7 @@ const FAMILIES: [Family; 13] = {
     [
         family("winner of Domineering", "winner(domineering(BOARD), \"L\")", ".", [(8, 8, "####"), (8, 8, "##")]),
         family("winner of Clobber", "winner(clobber(BOARD), \"L\")", "xo", [(5, 6, "..."), (5, 6, "..")]),
+        family("winner of a Clobber row", "winner(clobber(BOARD), \"L\")", "xo", [(1, 64, "x"), (1, 72, "x")]),
         family("winner of NoGo", "winner(nogo(BOARD), \"L\")", ".", [(3, 7, "x"), (3, 8, "xo")]),
         family("winner of Konane", "winner(konane(BOARD), \"L\")", "xo", [(6, 6, "...."), (6, 6, "...")]),
         family("winner of Amazons", "winner(amazons(BOARD), \"L\")", ".", [(4, 6, "xxxxoooo###"), (4, 6, "xxxxoooo##")]),
@@ -57,6 +58,8 @@ const FAMILIES: [Family; 13] = {
         family("value of Amazons", "mean(amazons(BOARD))", ".", [(4, 4, "xo#"), (4, 5, "xo###")]),
         family("value of Toads and Frogs", "mean(toads_and_frogs(BOARD))", ".", [(1, 24, "tttttttfffffff"), (1, 26, "ttttttttffffffff")]),
         family("genus of Cram", "genus(cram(BOARD))", ".", [(5, 6, "###"), (5, 7, "#####")]),
+        family("proof for Domineering", "prove(domineering(BOARD), \"L\").steps", ".", [(6, 6, "##"), (6, 7, "##")]),
+        family("proof for Cram", "prove(cram(BOARD)).steps", ".", [(5, 6, "####"), (5, 6, "##")]),
     ]
 };
 
