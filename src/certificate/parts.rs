@@ -114,6 +114,10 @@ impl<'a> Parts<'a> {
     pub fn moves(&self, sum: &[usize], mover: Player) -> Result<Vec<Move>> {
         let mut moves = Vec::new();
         for (place, &part) in sum.iter().enumerate() {
+            // A move in a second copy of a part leads to the same sum.
+            if place > 0 && sum[place - 1] == part {
+                continue;
+            }
             let options = self.listed[part].position.options(self.engine, mover)?;
             self.engine.store.budget.charge(options.len() * (1 + sum.len() / 16))?;
             moves.extend(options.into_iter().map(|option| (place, option)));
