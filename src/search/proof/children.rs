@@ -11,7 +11,7 @@ use super::transpositions::TranspositionTable;
 use crate::error::Result;
 use crate::game::{Game, Player, Store};
 use crate::limits::with_stack;
-use crate::search::buffers::{Patterns, Region, Successor, hash_words};
+use crate::search::buffers::{Patterns, Region, Successor};
 use crate::search::model::{Engine, RulesHandle, State};
 use crate::search::recent::RecentSums;
 use crate::search::tasks::Worker;
@@ -19,7 +19,7 @@ use crate::search::workspace::{Workspace, check_depth};
 
 /// How many of the regions before it a region may cancel with.
 const PAIRED: usize = 8;
-/// A sum that may not be needed gets this share of all the threads' slices, within these bounds. They are tuned on
+/// A sum that may not be needed gets this share of a slice, within these bounds. They are tuned on
 /// long rows of Clobber, where less puts off sums that are needed anyway.
 const QUICK_SUM_SHARE: u64 = 16;
 const STEPS_FOR_A_QUICK_SUM: (u64, u64) = (2000, 1_000_000);
@@ -184,12 +184,6 @@ impl<'a> ProofSearch<'a> {
         for &successor in &self.work.options.listed {
             self.children.push(Child::new(successor, region.rules));
         }
-        // Splitting an option may take a long sum, which threads should not all begin at once.
-        let profile = self.work.profile(region.rules);
-        if profile.is_self_contained && !profile.is_ordered {
-            let hash = || hash_words(self.work.in_place(region).iter().copied());
-            self.worker.put_in_own_order(&mut self.children[first..], hash);
-        }
         Ok(first..self.children.len())
     }
 
@@ -225,7 +219,7 @@ impl<'a> ProofSearch<'a> {
         let (least, most) = STEPS_FOR_A_QUICK_SUM;
         match self.allowance {
             0 => most,
-            steps => (steps / QUICK_SUM_SHARE).saturating_mul(self.worker.count).clamp(least, most),
+            steps => (steps / QUICK_SUM_SHARE).clamp(least, most),
         }
     }
 
