@@ -63,7 +63,6 @@ fn callees(text: &str) -> impl Iterator<Item = &str> {
 
 struct Declarations<'a> {
     cx: Context<'a>,
-
     seen: HashSet<String>,
     text: String,
 }
