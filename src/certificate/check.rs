@@ -2,11 +2,11 @@
 
 use hashbrown::{HashMap, HashSet};
 
-use super::parts::{Move, Parts, Sum, as_evident, with_state, without};
+use super::parts::{Move, Parts, Sum, as_evident, without};
 use super::steps::{Facts, Step, Steps};
 use crate::error::{Error, Result, TrySearch};
 use crate::game::Player;
-use crate::search::{Engine, Position};
+use crate::search::{Engine, Position, Sharing};
 
 const SIGNATURE: &str = "upstar proof ";
 pub const FIRST_LINE: &str = "upstar proof 1";
@@ -22,7 +22,7 @@ pub const THEOREMS: [&str; 4] = [
      as it is.",
 ];
 
-const STEPS_IN_A_PIECE: usize = 32;
+const SHARING: Sharing = Sharing::in_pieces_of(32);
 
 /// A line's number, and its text.
 type Line<'a> = (usize, &'a str);
@@ -81,7 +81,7 @@ impl<'a> Checker<'a> {
         let (model, letters) = first_word(rest);
         let (model, rules) = as_evident(&self.parts.listed[self.part(model)?].position)
             .ok_or_else(|| Error::new("only a board or a graph has letters"))?;
-        Ok(with_state(model, rules.state_with(letters)?))
+        Ok(model.with_state(rules.state_with(letters)?))
     }
 
     fn step(&self, line: &str) -> Result<Step> {
@@ -167,7 +167,7 @@ impl<'a> Checker<'a> {
             self.follows(&self.steps.listed[place], self.steps.before(place))
                 .map_err(|error| blame(self.lines[place], error))
         };
-        self.parts.engine.workers.map(self.lines.len(), STEPS_IN_A_PIECE, &check).map(drop)
+        self.parts.engine.workers.map(self.lines.len(), SHARING, &check).map(drop)
     }
 
     /// The claim as a sentence, if the steps have shown it.

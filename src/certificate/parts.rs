@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use crate::error::{Result, TrySearch};
 use crate::game::{Game, Player};
+use crate::limits::distinct_places;
 use crate::render::{Style, Writer};
 use crate::search::{Component, Engine, Evident, Position, State};
 
@@ -52,13 +53,6 @@ pub fn as_evident(position: &Position) -> Option<(&Component, &dyn Evident)> {
     Some((component, component.rules().evident()?))
 }
 
-/// Another state of the same rules, with the same sign.
-pub fn with_state(component: &Component, state: State) -> Position {
-    let mut other = component.handle().component(state);
-    other.is_negated = component.is_negated;
-    Position::Component(other)
-}
-
 /// A move in a sum: the place of the part that it is made in, and what that becomes.
 pub type Move = (usize, Position);
 
@@ -91,7 +85,7 @@ impl<'a> Parts<'a> {
                 && let Some(states) = rules.parts(&self.engine.store.budget, whole.state())?
             {
                 for state in states {
-                    parts.push(self.part(with_state(whole, state))?);
+                    parts.push(self.part(whole.with_state(state))?);
                 }
             } else if *term != Position::Value(Game::ZERO) {
                 parts.push(self.part(term.clone())?);
@@ -113,12 +107,9 @@ impl<'a> Parts<'a> {
 
     pub fn moves(&self, sum: &[usize], mover: Player) -> Result<Vec<Move>> {
         let mut moves = Vec::new();
-        for (place, &part) in sum.iter().enumerate() {
-            // A move in a second copy of a part leads to the same sum.
-            if place > 0 && sum[place - 1] == part {
-                continue;
-            }
-            let options = self.listed[part].position.options(self.engine, mover)?;
+        // A move in a second copy of a part leads to the same sum.
+        for place in distinct_places(sum) {
+            let options = self.listed[sum[place]].position.options(self.engine, mover)?;
             self.engine.store.budget.charge(options.len() * (1 + sum.len() / 16))?;
             moves.extend(options.into_iter().map(|option| (place, option)));
         }

@@ -54,19 +54,26 @@ impl Chooser<'_> {
             }
             // Its value will serve instead.
             Step::Reaches { part, .. } if self.facts.valuation(part).is_some() => {}
-            Step::Reaches { part, star } | Step::Value { part, star } => {
-                let is_value = matches!(step, Step::Value { .. });
-                for side in self.parts.sides(part)? {
-                    let options = side.iter().map_ok(|option| self.terms(option, &[]))?;
-                    let stars = if is_value { 0..star } else { star..star + 1 };
-                    self.add_options_with(&options, stars, &mut premises)?;
-                    for option in options.into_iter().filter(|_| is_value) {
+            Step::Reaches { part, star } => {
+                for options in self.sides(part)? {
+                    self.add_options_with(&options, star..star + 1, &mut premises)?;
+                }
+            }
+            Step::Value { part, star } => {
+                for options in self.sides(part)? {
+                    self.add_options_with(&options, 0..star, &mut premises)?;
+                    for option in options {
                         self.add_difference(option, star, &mut premises)?;
                     }
                 }
             }
         }
         Ok(premises)
+    }
+
+    fn sides(&self, part: usize) -> Result<Vec<Vec<Terms>>> {
+        let terms_of = |side: &Vec<Position>| side.iter().map_ok(|option| self.terms(option, &[]));
+        self.parts.sides(part)?.iter().map_ok(terms_of)
     }
 
     pub fn terms(&self, position: &Position, beside: &[usize]) -> Result<Terms> {

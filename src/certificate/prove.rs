@@ -11,13 +11,13 @@ use crate::error::{Error, Result};
 use crate::game::Player;
 use crate::limits::size;
 use crate::play::Solver;
-use crate::search::{Position, unless_cyclic};
+use crate::search::{Position, Sharing, unless_cyclic};
 
 /// A step cannot use what another of its batch adds, so a level is dealt out into several.
 const BATCHES_IN_A_LEVEL: usize = 16;
 const STEPS_IN_A_BATCH: (usize, usize) = (64, 4096);
 /// A smaller batch is left to one thread, whose searches the others can then help with.
-const FEWEST_SHARED: usize = 16;
+const SHARING: Sharing = Sharing { fewest: 16, piece: 1 };
 
 /// The lines of a proof from its claim on. It is of who wins when `mover` starts, or with no mover,
 /// of a Grundy value.
@@ -101,8 +101,7 @@ impl<'a> Prover<'a> {
             let batch: Vec<usize> = (first..level.end).step_by(batches).collect();
             let (chooser, steps) = (self.chooser(), &self.steps.listed);
             let choose = |index: usize| chooser.premises(&steps[batch[index]]);
-            let piece = if batch.len() < FEWEST_SHARED { FEWEST_SHARED } else { 1 };
-            let chosen = self.parts.engine.workers.map(batch.len(), piece, &choose)?;
+            let chosen = self.parts.engine.workers.map(batch.len(), SHARING, &choose)?;
             for (place, premises) in batch.into_iter().zip(chosen) {
                 self.premises[place] = self.add_all(premises)?;
             }

@@ -1,6 +1,6 @@
 //! Numbering things, so that a word can stand for each.
 
-use std::hash::Hash;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::budget::{Budget, Evict};
@@ -110,6 +110,39 @@ impl<T: Hash + Eq + Send + Sync + 'static> Interner<T> {
 
     pub fn count(&self) -> usize {
         self.0.list.count()
+    }
+}
+
+/// An item that is known by its key alone.
+pub struct Keyed<K, V> {
+    pub key: K,
+    pub value: V,
+}
+
+impl<K: PartialEq, V> PartialEq for Keyed<K, V> {
+    fn eq(&self, other: &Self) -> bool {
+        self.key == other.key
+    }
+}
+
+impl<K: Eq, V> Eq for Keyed<K, V> {}
+
+impl<K: Hash, V> Hash for Keyed<K, V> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.key.hash(hasher);
+    }
+}
+
+impl<K: Hash + Eq + Send + Sync + 'static, V: Send + Sync + 'static> Interner<Keyed<K, V>> {
+    #[inline]
+    pub fn value_of(&self, key: &K) -> Option<&V> {
+        Some(&self.get(self.find(key, |key, item| item.key == *key)?).value)
+    }
+
+    /// Gives the value that the key then has, which is the first that was offered.
+    #[inline]
+    pub fn keep(&self, key: K, value: V) -> &V {
+        &self.get(self.number(Keyed { key, value })).value
     }
 }
 

@@ -1,4 +1,5 @@
-//! Stable sorts whose comparisons can fail, which those of the standard library cannot.
+//! Stable sorts whose comparisons can fail, which those of the standard library cannot, and the runs
+//! in what is sorted.
 
 use std::cmp::Ordering;
 
@@ -92,6 +93,11 @@ fn permute<T>(items: &mut [T], mut sources: Vec<usize>) {
             place = source;
         }
     }
+}
+
+/// The first place of each run of equal items.
+pub fn distinct_places<T: PartialEq>(sorted: &[T]) -> impl Iterator<Item = usize> {
+    (0..sorted.len()).filter(|&place| place == 0 || sorted[place - 1] != sorted[place])
 }
 
 #[cfg(test)]

@@ -1,6 +1,5 @@
 //! Functions of positions that are defined by their values on the options.
 
-use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
 
 use hashbrown::HashSet;
@@ -8,7 +7,7 @@ use hashbrown::HashSet;
 use super::tree::{Sum, Tree};
 use crate::error::Result;
 use crate::game::Player;
-use crate::limits::{Interner, hash_of, size};
+use crate::limits::{Interner, Keyed, hash_of, size};
 use crate::search::{Engine, Worker};
 
 /// A position, and the player to move.
@@ -17,26 +16,9 @@ type Turn = (Sum, Player);
 /// The value at a position from those at its options, whose order must not matter.
 type Rule<'a, T> = &'a (dyn Fn(&[&T]) -> Result<T> + Sync);
 
-/// It is known by its turn alone.
-struct Entry<T>(Turn, T);
-
-impl<T> PartialEq for Entry<T> {
-    fn eq(&self, other: &Self) -> bool {
-        self.0 == other.0
-    }
-}
-
-impl<T> Eq for Entry<T> {}
-
-impl<T> Hash for Entry<T> {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.0.hash(hasher);
-    }
-}
-
 /// The values of one such function that have been found. Threads share them.
 pub struct Recursion<T> {
-    known: OnceLock<Interner<Entry<T>>>,
+    known: OnceLock<Interner<Keyed<Turn, T>>>,
 }
 
 impl<T> Default for Recursion<T> {
@@ -69,7 +51,7 @@ impl<T: Clone + Send + Sync + 'static> Recursion<T> {
 struct Walk<'a, T> {
     engine: &'a Engine,
     tree: &'a Tree,
-    known: &'a Interner<Entry<T>>,
+    known: &'a Interner<Keyed<Turn, T>>,
     rule: Rule<'a, T>,
     alternates: bool,
 }
@@ -83,14 +65,16 @@ struct Visit<'a, T> {
 
 impl<'a, T: Send + Sync + 'static> Walk<'a, T> {
     fn value(&self, worker: Worker, root: Turn) -> Result<&'a T> {
-        if let Some(value) = self.recall(&root) {
+        if let Some(value) = self.known.value_of(&root) {
             return Ok(value);
         }
         let (mut line, mut on_line) = (Vec::new(), HashSet::<Turn>::from([root.clone()]));
         let mut visit = self.visit(worker, root)?;
         loop {
             match visit.options.next() {
-                Some(option) if let Some(value) = self.recall(&option) => visit.values.push(value),
+                Some(option) if let Some(value) = self.known.value_of(&option) => {
+                    visit.values.push(value)
+                }
                 Some(option) if !on_line.insert(option.clone()) => {
                     return Err(self.tree.cycle_error(self.engine, &option.0));
                 }
@@ -101,8 +85,7 @@ impl<'a, T: Send + Sync + 'static> Walk<'a, T> {
                 }
                 None => {
                     on_line.remove(&visit.turn);
-                    let entry = Entry(visit.turn, (self.rule)(&visit.values)?);
-                    let value = &self.known.get(self.known.number(entry)).1;
+                    let value = self.known.keep(visit.turn, (self.rule)(&visit.values)?);
                     let Some(earlier) = line.pop() else { return Ok(value) };
                     visit = earlier;
                     visit.values.push(value);
@@ -111,20 +94,15 @@ impl<'a, T: Send + Sync + 'static> Walk<'a, T> {
         }
     }
 
-    fn recall(&self, turn: &Turn) -> Option<&'a T> {
-        let number = self.known.find(turn, |turn, entry| entry.0 == *turn)?;
-        Some(&self.known.get(number).1)
-    }
-
     fn visit(&self, worker: Worker, turn: Turn) -> Result<Visit<'a, T>> {
         let next = turn.1.swapped_if(self.alternates);
         let sums = self.tree.options(self.engine, &turn.0, turn.1)?;
         let all: Vec<Turn> = sums.into_iter().map(|sum| (sum, next)).collect();
-        let numbers = self.known.find_most(all.iter(), |&turn, entry| entry.0 == *turn);
+        let numbers = self.known.find_most(all.iter(), |&turn, entry| entry.key == *turn);
         let (mut values, mut options) = (Vec::with_capacity(all.len()), Vec::new());
         for (option, number) in all.into_iter().zip(numbers) {
             match number {
-                Some(number) => values.push(&self.known.get(number as usize).1),
+                Some(number) => values.push(&self.known.get(number as usize).value),
                 None => options.push(option),
             }
         }

@@ -33,7 +33,7 @@ impl Heading {
 
 impl Families {
     pub fn of(engine: &Engine, tree: &Tree, sum: &[Term]) -> Families {
-        let components = sum.iter().filter_map(|&term| tree.node(term).region.component());
+        let components = sum.iter().filter_map(|&term| tree.region(term).component());
         let handles = indexmap::IndexSet::<_>::from_iter(components.map(|own| own.handle()));
         let identified = |handle: &RulesHandle| {
             let of_nim = handle.profile().is_nim.then(|| digest_of_bytes(b"Nim"));
@@ -51,7 +51,7 @@ impl Families {
     pub fn export(&self, tree: &Tree, terms: impl Iterator<Item = Term>) -> Option<State> {
         let mut words = State::new();
         for term in terms {
-            let own = tree.node(term).region.component()?;
+            let own = tree.region(term).component()?;
             let family = self.0.iter().position(|family| family.1 == *own.handle())?;
             let state = own.rules().export(own.state()).filter(|state| **state == *own.state())?;
             let heading = Heading { family, is_negated: term.is_negated(), length: state.len() };

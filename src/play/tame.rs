@@ -95,7 +95,7 @@ impl Tameness {
         term: Term,
         line: &mut HashSet<usize>,
     ) -> Result<Option<Tame>> {
-        if let Some(size) = self.tree.node(term).region.as_nim_heap(&engine.store) {
+        if let Some(size) = self.tree.region(term).as_nim_heap(&engine.store) {
             return Ok(Some(Tame { is_firm: size.to_count() > 1, grundy: size }));
         }
         let node = self.tree.node(term);

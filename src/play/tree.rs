@@ -1,7 +1,6 @@
 //! The game tree with its regions numbered, so that a position is a short sorted list of integers.
 //! Threads share it.
 
-use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
@@ -9,7 +8,7 @@ use smallvec::SmallVec;
 
 use crate::error::{Error, Result, TrySearch};
 use crate::game::{Game, PerPlayer, Player};
-use crate::limits::{Cache, Interner, size, with_stack};
+use crate::limits::{Cache, Interner, Keyed, distinct_places, size, with_stack};
 use crate::search::{Engine, Part, Position, Properties, cycle_error};
 
 /// A region's number, doubled, plus 1 if it is negated.
@@ -38,9 +37,8 @@ impl Term {
 /// Sorted.
 pub type Sum = SmallVec<[Term; 4]>;
 
+/// What is known of a region.
 pub struct Node {
-    /// Never negated.
-    pub region: Position,
     pub properties: Properties,
     pub longest_play: Option<u32>,
     pub mobility: OnceLock<PerPlayer<u32>>,
@@ -49,34 +47,20 @@ pub struct Node {
     pub tameness: OnceLock<Option<(u32, bool)>>,
 }
 
-impl PartialEq for Node {
-    fn eq(&self, other: &Node) -> bool {
-        self.region == other.region
-    }
-}
-
-impl Eq for Node {}
-
-impl Hash for Node {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.region.hash(hasher);
-    }
-}
-
 impl Node {
-    fn new(engine: &Engine, region: Position) -> Node {
+    fn of(engine: &Engine, region: Position) -> Keyed<Position, Node> {
         let longest_play = region
             .component()
             .and_then(|own| own.rules().longest_play(own.state()))
             .map(|length| length as u32);
         let properties = region.properties(&engine.store);
         let (mobility, value, tameness) = Default::default();
-        Node { region, properties, longest_play, mobility, value, tameness }
+        Keyed { key: region, value: Node { properties, longest_play, mobility, value, tameness } }
     }
 }
 
 pub struct Tree {
-    nodes: Interner<Node>,
+    nodes: Interner<Keyed<Position, Node>>,
     options: Cache<(Term, Player), Arc<[Sum]>>,
 }
 
@@ -94,11 +78,17 @@ impl Tree {
 
     #[inline]
     pub fn node(&self, term: Term) -> &Node {
-        self.nodes.get(term.region())
+        &self.nodes.get(term.region()).value
+    }
+
+    /// Never negated.
+    #[inline]
+    pub fn region(&self, term: Term) -> &Position {
+        &self.nodes.get(term.region()).key
     }
 
     pub fn position(&self, engine: &Engine, term: Term) -> Result<Position> {
-        self.node(term).region.clone().negative_if(&engine.store, term.is_negated())
+        self.region(term).clone().negative_if(&engine.store, term.is_negated())
     }
 
     pub fn sum(&self, engine: &Engine, position: &Position) -> Result<Sum> {
@@ -112,7 +102,7 @@ impl Tree {
 
     pub fn term(&self, engine: &Engine, region: &Position) -> Result<Term> {
         let (region, is_negated) = region.unsigned();
-        Ok(Term::numbered(self.nodes.number(Node::new(engine, region)))?.negative_if(is_negated))
+        Ok(Term::numbered(self.nodes.number(Node::of(engine, region)))?.negative_if(is_negated))
     }
 
     /// The sums of some parts. It makes a position only of one that is new.
@@ -122,8 +112,8 @@ impl Tree {
         parts: &[Part],
         sums: &[Range<usize>],
     ) -> Result<Vec<Sum>> {
-        let is_of = |part: &Part, node: &Node| part.is(&node.region);
-        let make = |part: Part| Node::new(engine, part.position());
+        let is_of = |part: &Part, node: &Keyed<Position, Node>| part.is(&node.key);
+        let make = |part: Part| Node::of(engine, part.position());
         let known = self.nodes.find_most(parts.iter().map(|part| part.unsigned()), is_of);
         sums.iter().map_ok(|places| {
             let mut sum = Sum::new();
@@ -141,7 +131,7 @@ impl Tree {
 
     /// The options of one term, which are not kept.
     fn fresh_options(&self, engine: &Engine, term: Term, player: Player) -> Result<Vec<Sum>> {
-        if let Position::Component(own) = &self.node(term).region
+        if let Position::Component(own) = self.region(term)
             && own.handle().profile().is_self_contained
         {
             let take = |parts: &[Part], sums: &_| self.sums_of_parts(engine, parts, sums);
@@ -190,6 +180,10 @@ impl Tree {
 
     /// Some may be equal.
     pub fn options(&self, engine: &Engine, sum: &[Term], player: Player) -> Result<Vec<Sum>> {
+        if let [only] = *sum {
+            let options = self.fresh_options(engine, only, player)?;
+            return engine.store.budget.charge(1 + options.len()).map(|()| options);
+        }
         let mut options = Vec::new();
         self.each_terms_options(engine, sum, player, |index, own| {
             engine.store.budget.charge((1 + own.len()) * (1 + sum.len() / 8))?;
@@ -200,13 +194,8 @@ impl Tree {
     }
 
     pub fn cycle_error(&self, engine: &Engine, sum: &[Term]) -> Error {
-        cycle_error(engine, sum.first().map(|&term| &self.node(term).region))
+        cycle_error(engine, sum.first().map(|&term| self.region(term)))
     }
-}
-
-/// The first place of each run of equal terms.
-fn distinct_places(sum: &[Term]) -> impl Iterator<Item = usize> {
-    (0..sum.len()).filter(|&index| index == 0 || sum[index - 1] != sum[index])
 }
 
 /// `sum` with `option`, which is sorted too, in place of its term at `index`.

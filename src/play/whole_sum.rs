@@ -62,22 +62,18 @@ impl WholeSum {
 
     /// The value of a term, if it comes at little cost.
     fn cheap_value(&self, engine: &Engine, term: Term) -> Result<Option<Game>> {
-        let node = self.tree.node(term);
-        let has_formula = node
-            .region
-            .component()
-            .is_some_and(|own| own.handle().profile().formula == Formula::Always);
+        let (region, node) = (self.tree.region(term), self.tree.node(term));
+        let has_formula =
+            region.component().is_some_and(|own| own.handle().profile().formula == Formula::Always);
         if !(has_formula
-            || node.region.is_value()
+            || region.is_value()
             || node.longest_play.is_some_and(|length| length <= SMALL))
         {
             return Ok(None);
         }
         let value = match node.value.get() {
             Some(&value) => value,
-            None => {
-                engine.short_value(&node.region).map(|value| *node.value.get_or_init(|| value))?
-            }
+            None => engine.short_value(region).map(|value| *node.value.get_or_init(|| value))?,
         };
         engine.store.negative_if(value, term.is_negated()).map(Some)
     }
@@ -137,7 +133,7 @@ impl Rules for WholeSum {
     }
 
     fn describe(&self, engine: &Engine, state: &[u64]) -> Result<String> {
-        match terms(state).find_map(|term| self.tree.node(term).region.component()) {
+        match terms(state).find_map(|term| self.tree.region(term).component()) {
             Some(first) => first.rules().describe(engine, first.state()),
             None => Ok("an earlier position".to_owned()),
         }
@@ -202,7 +198,7 @@ impl Rules for WholeSum {
         let mut total = PerPlayer::<usize>::default();
         for term in terms(state) {
             let node = self.tree.node(term);
-            let Some(own) = node.region.component() else { continue };
+            let Some(own) = self.tree.region(term).component() else { continue };
             let moves = node.mobility.get_or_init(|| {
                 PerPlayer(own.rules().mobility(own.state()).0.map(|moves| moves as u32))
             });

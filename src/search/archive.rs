@@ -9,7 +9,8 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::model::{Archive, Engine, RulesHandle, State};
+use super::buffers::State;
+use super::model::{Archive, Engine, RulesHandle};
 use super::sheet::{EntryVisitor, Kind, Sheet};
 use super::table::PositionTable;
 use crate::game::PerPlayer;

@@ -1,9 +1,14 @@
 //! The flat, reused buffers into which rules write, so that a position on a line of play allocates
 //! nothing.
 
+use smallvec::SmallVec;
+
 use crate::error::Result;
 use crate::game::{GOLDEN_RATIO, Game};
 use crate::limits::size;
+
+/// One position of some rules, in machine words. Equal states must have the same options.
+pub type State = SmallVec<[u64; 4]>;
 
 /// Where a state lies in a buffer.
 #[derive(Clone, Copy)]

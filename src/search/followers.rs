@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use super::model::{Engine, Position};
 use super::parts::Part;
+use super::workers::Sharing;
 use crate::error::{Result, TrySearch};
 use crate::game::PerPlayer;
 use crate::limits::{Interner, size};
 use crate::loopy::{Link, Vertex};
 
-const POSITIONS_IN_A_PIECE: usize = 128;
+const SHARING: Sharing = Sharing::in_pieces_of(128);
 const POSITIONS_IN_A_ROUND: usize = 1 << 16;
 const UNPLACED: u32 = u32::MAX;
 
@@ -115,7 +116,7 @@ impl<T: Send> PositionGraph<T> {
             let first = vertices.len();
             let count = (positions.numbers.len() - first).min(POSITIONS_IN_A_ROUND);
             let moves = |offset| positions.moves(engine, first + offset, exit);
-            for mut vertex in engine.workers.map(count, POSITIONS_IN_A_PIECE, &moves)? {
+            for mut vertex in engine.workers.map(count, SHARING, &moves)? {
                 for link in vertex.0.iter_mut().flatten() {
                     if let Link::Vertex(number) = link {
                         *number = positions.place(*number);

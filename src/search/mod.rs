@@ -10,6 +10,7 @@ mod buffers;
 mod checkpoint;
 mod engine;
 mod evaluation;
+mod evident;
 mod followers;
 mod forms;
 mod handles;
@@ -34,14 +35,15 @@ mod workers;
 mod workspace;
 
 pub use appraisal::{Appraisal, Appraiser};
-pub use buffers::{Patterns, Regions};
+pub use buffers::{Patterns, Regions, State};
+pub use evident::Evident;
 pub use followers::PositionGraph;
 pub use handles::{Handled, OwnHandle};
 pub use kinds::{CompoundKind, Universe};
 pub use kos::KoGame;
 pub use model::{
-    Body, Component, Compound, Engine, Evident, Form, MisereForm, Options, Picture, Position,
-    Rules, RulesHandle, State,
+    Body, Component, Compound, Engine, Form, MisereForm, Options, Picture, Position, Rules,
+    RulesHandle,
 };
 pub use parts::Part;
 pub use position::cycle_error;
@@ -54,4 +56,5 @@ pub use scheduler::{Valuer, dovetail, unless_cyclic};
 pub use sheet::{EntryVisitor, Kind, Sheet};
 pub use subpositions::Subpositions;
 pub use tasks::Worker;
+pub use workers::Sharing;
 pub use workspace::check_depth;

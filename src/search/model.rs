@@ -8,10 +8,10 @@ use std::sync::{Arc, OnceLock};
 use crossbeam_utils::atomic::AtomicCell;
 use hashbrown::HashMap;
 use parking_lot::Mutex;
-use smallvec::SmallVec;
 
 use super::appraisal::Appraiser;
-use super::buffers::{self, Patterns, Regions};
+use super::buffers::{self, Patterns, Regions, State};
+use super::evident::Evident;
 use super::kinds::{CompoundKind, Universe};
 use super::profile::{Algorithm, Profile, Properties};
 use super::sheet::{EntryVisitor, Sheet};
@@ -25,24 +25,7 @@ use crate::limits::{Budget, Cache, Deep, Interner, hash_of};
 use crate::loopy::{Loopy, Vertex};
 use crate::number::Number;
 
-/// One position of some rules, in machine words. Equal states must have the same options.
-pub type State = SmallVec<[u64; 4]>;
 pub type Options = buffers::Options<Position>;
-
-/// What the checker of proofs takes for granted about rules on a board or a graph. It is all found
-/// in the plainest way, and the search uses none of it.
-pub trait Evident {
-    /// Parts whose sum has the same game tree, if the rules are of a kind that splits.
-    fn parts(&self, budget: &Budget, state: &[u64]) -> Result<Option<Vec<State>>>;
-
-    /// States with one outline have one game tree.
-    fn outline(&self, budget: &Budget, state: &[u64]) -> Result<State>;
-
-    /// Its letters, as a user would write them.
-    fn spelling(&self, state: &[u64]) -> String;
-
-    fn state_with(&self, letters: &str) -> Result<State>;
-}
 
 /// A ruleset. The first two methods define it. The others only add speed or detail, and no default
 /// claims anything.
@@ -285,12 +268,12 @@ impl RulesHandle {
     }
 
     pub fn position(&self, state: State) -> Position {
-        Position::Component(self.component(state))
+        self.signed_position(state, false)
     }
 
     #[inline]
-    pub fn component(&self, state: State) -> Component {
-        Component { placed: Arc::new((self.clone(), state)), is_negated: false }
+    pub(super) fn signed_position(&self, state: State, is_negated: bool) -> Position {
+        Position::Component(Component { placed: Arc::new((self.clone(), state)), is_negated })
     }
 }
 

@@ -5,8 +5,8 @@ use std::cell::Cell;
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
-use super::buffers::{Mark, Regions, Successor, are_equal, hash_words};
-use super::model::{Component, Engine, Options, Position, RulesHandle, State};
+use super::buffers::{Mark, Regions, State, Successor, are_equal, hash_words};
+use super::model::{Component, Engine, Options, Position, RulesHandle};
 use crate::error::{Result, TrySearch};
 use crate::game::Player;
 
@@ -54,9 +54,7 @@ impl Part<'_> {
     }
 
     pub fn position(self) -> Position {
-        let mut component = self.handle.component(State::from_slice(self.state));
-        component.is_negated = self.is_negated;
-        Position::Component(component)
+        self.handle.signed_position(State::from_slice(self.state), self.is_negated)
     }
 
     /// Hands over the representatives of the regions of all its options, and the places among them
@@ -103,5 +101,10 @@ impl Component {
     #[inline]
     pub fn as_part(&self) -> Part<'_> {
         Part { handle: self.handle(), state: self.state(), is_negated: self.is_negated }
+    }
+
+    /// Another state of the same rules, with the same sign.
+    pub fn with_state(&self, state: State) -> Position {
+        self.handle().signed_position(state, self.is_negated)
     }
 }

@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
+use super::buffers::State;
 use super::buffers::{Regions, Successor, are_equal};
-use super::model::{
-    Body, Component, Engine, Form, LoopyValue, Options, Picture, Position, State, Sum,
-};
+use super::model::{Body, Component, Engine, Form, LoopyValue, Options, Picture, Position, Sum};
 use super::profile::Properties;
 use crate::error::{Error, ErrorKind, Result, TrySearch};
 use crate::game::{Game, PerPlayer, Player, Store};

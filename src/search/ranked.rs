@@ -7,7 +7,8 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use prefetch_index::prefetch_index;
 
-use super::model::{Engine, RulesHandle, State};
+use super::buffers::State;
+use super::model::{Engine, RulesHandle};
 use super::profile::Algorithm;
 use super::scheduler::Valuer;
 use crate::error::Result;

@@ -7,6 +7,7 @@ use indexmap::IndexSet;
 use super::followers::{Followers, PositionGraph};
 use super::model::{Engine, Position};
 use super::scheduler::unless_cyclic;
+use super::workers::Sharing;
 use crate::error::Result;
 use crate::game::{Game, Outcome, PerPlayer, Player};
 use crate::loopy::{Link, Loopy, NEVER, SmithValue, TurnGraph, Vertex, smith_values};
@@ -102,7 +103,8 @@ impl PositionGraph<()> {
         let is_large = self.vertices.len() > LARGE;
         let distances_for =
             |index: usize| graph.distances(&engine.store.budget, Player::BOTH[index], |_, _| false);
-        let mut both = engine.workers.map(2, if is_large { 1 } else { 2 }, &distances_for)?;
+        let sharing = Sharing::in_pieces_of(if is_large { 1 } else { 2 });
+        let mut both = engine.workers.map(2, sharing, &distances_for)?;
         let distances = PerPlayer::from_fn(|player| std::mem::take(&mut both[player as usize]));
         if is_large {
             engine.workers.discard(self.vertices);

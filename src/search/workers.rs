@@ -16,6 +16,21 @@ use crate::limits::{Budget, is_unmetered, keeping_upgrades, sort_by_key, until_r
 /// Knowing this when it is compiled keeps the code for threads out of a browser's download.
 const HAS_THREADS: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
 
+/// How a list of jobs is dealt out.
+#[derive(Clone, Copy)]
+pub struct Sharing {
+    /// A shorter list is left to the caller's thread.
+    pub fewest: usize,
+    /// How many jobs a worker takes at a time.
+    pub piece: usize,
+}
+
+impl Sharing {
+    pub const fn in_pieces_of(piece: usize) -> Sharing {
+        Sharing { fewest: piece + 1, piece }
+    }
+}
+
 pub struct Workers {
     budget: Budget,
     /// 0 stands for all cores.
@@ -81,15 +96,15 @@ impl Workers {
         results.into_iter().map(|(_, result)| result).collect()
     }
 
-    /// The results of `work` on each number below `count`, in order. Workers take `piece` numbers at
-    /// a time. What fails is done again on this thread, which so meets the first error.
+    /// The results of `work` on each number below `count`, in order. What fails is done again on
+    /// this thread, which so meets the first error.
     pub fn map<T: Send>(
         &self,
         count: usize,
-        piece: usize,
+        Sharing { fewest, piece }: Sharing,
         work: &(dyn Fn(usize) -> Result<T> + Sync),
     ) -> Result<Vec<T>> {
-        let Some(pool) = (count > piece).then(|| self.pool()).flatten() else {
+        let Some(pool) = (count >= fewest).then(|| self.pool()).flatten() else {
             return (0..count).map_ok(work);
         };
         let pieces: Vec<Mutex<Option<Vec<T>>>> =

@@ -3,8 +3,8 @@
 
 use hashbrown::{HashMap, HashSet};
 
-use super::buffers::{Mark, Patterns, Region, Regions, Successor, are_equal};
-use super::model::{Engine, Options, Position, Rules, RulesHandle, State};
+use super::buffers::{Mark, Patterns, Region, Regions, State, Successor, are_equal};
+use super::model::{Engine, Options, Position, Rules, RulesHandle};
 use super::position::cycle_error;
 use super::profile::{Algorithm, Formula, Profile};
 use super::table::{PositionTable, Reader};

@@ -149,10 +149,7 @@ impl Quotient {
             let period = family.game.as_ref().and_then(|game| proved_period(game, &heaps));
             if period.is_some() || largest == Some(heap) {
                 let image = |(&term, generator): (&Term, &Option<usize>)| {
-                    (
-                        generators.bench.tree.node(term).region.clone(),
-                        monoid.image(generator.as_slice()),
-                    )
+                    (generators.bench.tree.region(term).clone(), monoid.image(generator.as_slice()))
                 };
                 let regions = generators.of_region.iter().map(image).collect();
                 return Ok(Quotient {

@@ -419,25 +419,36 @@ pub fn plain_moves(
             .iter()
             .filter(|rule| rule.is_forced == is_forced && rule.players.contains(&player))
         {
-            for &direction in &rule.directions {
-                let matches = rule.matches(budget, (grid, wrap), direction)?;
-                for alike in matches.chunk_by(|first, second| first.0 == second.0) {
-                    let changes = rule.spelling(direction, &alike[0].0);
-                    for &(_, start) in alike {
-                        budget.charge(1 + grid.letters().len() / 64)?;
-                        let placement = rule.placed_on(Surface::of(grid, wrap), &changes, start);
-                        if let Some(own) = placement.filter(|own| own.is_legal(grid.letters())) {
-                            let mut next = grid.clone();
-                            own.play(next.letters_mut());
-                            moves.insert(next);
-                        }
-                    }
-                }
-            }
+            each_move(budget, rule, (grid, wrap), &mut |next| _ = moves.insert(next))?;
         }
         if !moves.is_empty() {
             break;
         }
     }
     moves.into_iter().try_for_each(visit)
+}
+
+/// Visits the boards that one rule leads to, some of them more than once.
+fn each_move(
+    budget: &Budget,
+    rule: &Rule,
+    (grid, wrap): (&Grid, Wrap),
+    visit: &mut dyn FnMut(Grid),
+) -> Result<()> {
+    for &direction in &rule.directions {
+        let matches = rule.matches(budget, (grid, wrap), direction)?;
+        for alike in matches.chunk_by(|first, second| first.0 == second.0) {
+            let changes = rule.spelling(direction, &alike[0].0);
+            for &(_, start) in alike {
+                budget.charge(1 + grid.letters().len() / 64)?;
+                let placement = rule.placed_on(Surface::of(grid, wrap), &changes, start);
+                if let Some(own) = placement.filter(|own| own.is_legal(grid.letters())) {
+                    let mut next = grid.clone();
+                    own.play(next.letters_mut());
+                    visit(next);
+                }
+            }
+        }
+    }
+    Ok(())
 }

@@ -9,7 +9,7 @@ use crate::rulesets::placements::Listing;
 use crate::search::{Evident, State};
 
 impl GraphGame {
-    /// The letters of some vertices, and then the arcs among them, all by their places in the list.
+    /// For each of some vertices, its letter and then the places of its neighbours among them.
     fn subgraph(&self, marks: &[u8], vertices: &[usize]) -> State {
         let mut places = vec![None; marks.len()];
         vertices.iter().zip(0..).for_each(|(&vertex, place)| places[vertex] = Some(place));

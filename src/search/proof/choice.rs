@@ -2,8 +2,8 @@
 
 use crate::error::Result;
 use crate::game::Player;
-use crate::search::buffers::Successor;
-use crate::search::model::{Engine, RulesHandle, State};
+use crate::search::buffers::{State, Successor};
+use crate::search::model::{Engine, RulesHandle};
 use crate::search::workspace::Workspace;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

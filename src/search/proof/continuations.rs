@@ -30,13 +30,17 @@ const ROWS: usize = 2 * FEW + LAGS.len() * MOVES;
 #[derive(Clone, Copy)]
 pub struct Contexts([usize; CONTEXTS]);
 
+struct Tables {
+    /// By a move's hash, its number, or 0 if it has none.
+    numbers: Box<[u8; MoveHash::COUNT]>,
+    /// Running averages of how often each move has won.
+    scores: Box<[[i16; MOVES]; ROWS]>,
+}
+
 #[derive(Default)]
 pub struct ContinuationHistory {
-    /// By a move's hash, its number, or 0 if it has none.
-    numbers: Option<Box<[u8; MoveHash::COUNT]>>,
+    tables: Option<Tables>,
     last_number: u8,
-    /// Running averages of how often each move has won.
-    scores: Option<Box<[[i16; MOVES]; ROWS]>>,
     lessons: usize,
     /// By depth, the number of the move that is being tried.
     line: [u8; FEW],
@@ -45,7 +49,7 @@ pub struct ContinuationHistory {
 impl ContinuationHistory {
     #[inline(always)]
     pub fn number(&mut self, hash: MoveHash) -> u8 {
-        let Some(numbers) = &mut self.numbers else { return 0 };
+        let Some(Tables { numbers, .. }) = &mut self.tables else { return 0 };
         let number = &mut numbers[hash.place()];
         if *number == 0 {
             self.last_number = self.last_number % u8::MAX + 1;
@@ -71,7 +75,7 @@ impl ContinuationHistory {
 
     #[inline(always)]
     pub fn score(&self, Contexts(rows): Contexts, number: u8) -> i32 {
-        let Some(scores) = &self.scores else { return 0 };
+        let Some(Tables { scores, .. }) = &self.tables else { return 0 };
         let part =
             |place: usize| WEIGHTS[place] * i32::from(scores[rows[place]][usize::from(number)]);
         (0..CONTEXTS).map(part).sum::<i32>() / BEST_SCORE
@@ -83,8 +87,8 @@ impl ContinuationHistory {
         if nodes < NODES_FOR_A_LESSON || self.lessons <= LESSONS_IGNORED {
             return;
         }
-        self.numbers.get_or_insert_with(bytemuck::zeroed_box);
-        let scores = self.scores.get_or_insert_with(bytemuck::zeroed_box);
+        let empty = || Tables { numbers: bytemuck::zeroed_box(), scores: bytemuck::zeroed_box() };
+        let scores = &mut self.tables.get_or_insert_with(empty).scores;
         let (target, weight) = if has_won { (BEST_SCORE, 2) } else { (-BEST_SCORE, 1) };
         for (row, memory) in rows.into_iter().zip(MEMORIES) {
             let score = &mut scores[row][usize::from(number)];
