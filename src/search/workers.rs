@@ -1,7 +1,7 @@
 //! Threads that all work on one question, and share their tables.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock};
 
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
@@ -11,7 +11,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::tasks::{Noticeboard, Team, Worker};
 use crate::error::{Result, TrySearch};
-use crate::limits::{Budget, is_unmetered, keeping_upgrades, sort_by_key, until_raised};
+use crate::limits::{Budget, is_unmetered, keeping_upgrades, sort_by_key, until_raised, within};
 
 /// Knowing this when it is compiled keeps the code for threads out of a browser's download.
 const HAS_THREADS: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
@@ -53,26 +53,57 @@ impl Workers {
             && self.pool.lock().as_ref().is_some_and(|pool| pool.current_thread_index().is_some())
     }
 
-    /// The threads, started on first use. Work is not shared out from a worker, or within a slice
-    /// of steps.
-    pub fn pool(&self) -> Option<Arc<ThreadPool>> {
+    /// How many threads may take this one's work. It is not shared out from a worker, or within a
+    /// slice of steps.
+    #[inline(always)]
+    fn count(&self) -> usize {
+        static CORES: LazyLock<usize> =
+            LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
         let count = self.count.load(Relaxed);
         if !HAS_THREADS || count == 1 || !is_unmetered() || rayon::current_thread_index().is_some()
         {
-            return None;
+            return 1;
         }
+        self.budget.room_for_threads().min(if count == 0 { *CORES } else { count })
+    }
+
+    /// The same, if each but this one needs a copy of so many bytes.
+    #[inline(always)]
+    pub fn count_with_room(&self, bytes: usize) -> usize {
+        let fits = |&count: &usize| self.budget.has_spare_room(bytes.saturating_mul(count));
+        (2..=self.count()).rev().find(fits).unwrap_or(1)
+    }
+
+    /// The threads, started on first use.
+    pub fn pool(&self) -> Option<Arc<ThreadPool>> {
+        let count = Some(self.count()).filter(|&count| count > 1)?;
         let mut pool = self.pool.lock();
         if pool.is_none() {
-            let wanted = if count == 0 {
-                std::thread::available_parallelism().map_or(1, usize::from)
-            } else {
-                count
-            };
-            let builder =
-                ThreadPoolBuilder::new().num_threads(wanted.min(self.budget.room_for_threads()));
-            *pool = builder.build().ok().map(Arc::new);
+            *pool = ThreadPoolBuilder::new().num_threads(count).build().ok().map(Arc::new);
         }
-        pool.clone().filter(|pool| pool.current_num_threads() > 1)
+        pool.clone()
+    }
+
+    /// Runs `own` on this thread, and `help` on some others, numbered from 1. Those are new, as the
+    /// workers may be waiting for a lock that the caller holds. A helper's failure counts for
+    /// nothing, and it is stopped once `own` has ended.
+    pub fn with_helpers<T>(
+        &self,
+        helpers: usize,
+        help: &(dyn Fn(usize) -> Result<()> + Sync),
+        own: impl FnOnce() -> T,
+    ) -> T {
+        let is_over = &Arc::new(AtomicBool::new(false));
+        std::thread::scope(|scope| {
+            for index in (1..=helpers).filter(|_| HAS_THREADS) {
+                // The slice keeps it from sharing out work of its own.
+                let helper = move || until_raised(is_over, || within(u64::MAX, || help(index)));
+                let _ = std::thread::Builder::new().spawn_scoped(scope, helper);
+            }
+            let result = own();
+            is_over.store(true, Relaxed);
+            result
+        })
     }
 
     /// Runs `work` on every worker. The waiting thread keeps reading the clock, as a host may

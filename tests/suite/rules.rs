@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use upstar::Session;
 
-use crate::support::{answer, holds, letters, output, pick};
+use crate::support::{answer, holds, letters, on_threads, output, pick};
 
 fn random_code(random: &mut Rng, digits: &str) -> String {
     let length = random.usize(1..=3);
@@ -44,10 +44,9 @@ fn heap_sequences_agree_with_the_mex_rule() {
 
 #[test]
 fn the_sparse_space_agrees_with_the_mex_rule() {
-    let session = &mut Session::new();
     for code in [
         "0.6", "0.16", "0.56", "0.127", "0.376", "0.354", "0.106", "0.644", "4.045", "0.014",
-        "0.007", "0.156", "0.165", "0.356", "0.45", "grundy",
+        "0.007", "0.156", "0.165", "0.356", "0.45", "0.76", "0.404", "4.004", "grundy",
     ] {
         let digits: Vec<usize> = code
             .chars()
@@ -55,7 +54,7 @@ fn the_sparse_space_agrees_with_the_mex_rule() {
             .map(|digit| digit as usize)
             .collect();
         let mut values: Vec<usize> = Vec::new();
-        for heap in 0..9000 {
+        for heap in 0..16_000 {
             let mut is_seen = [false; 4096];
             for (take, &digit) in (if digits.is_empty() { &[4][..] } else { &digits })
                 .iter()
@@ -77,10 +76,30 @@ fn the_sparse_space_agrees_with_the_mex_rule() {
         } else {
             format!("octal(\"{code}\")")
         };
-        assert!(
-            answer(session, &format!("grundy_values({ruleset}, 8999)")) == format!("{values:?}"),
-            "{code}"
-        );
+        for threads in [1, 3] {
+            let found = on_threads(threads, &format!("grundy_values({ruleset}, 15999)"));
+            assert!(found == format!("{values:?}"), "{code} on {threads}");
+        }
+    }
+}
+
+/// Each is long enough for the threads to draft heaps.
+#[test]
+fn threads_do_not_change_a_heap_sequence() {
+    for (ruleset, largest) in [
+        ("grundys_game", 60_000),
+        ("octal(\"0.14\")", 100_000),
+        ("octal(\"0.163\")", 30_000),
+        ("hexadecimal(\"0.F4\")", 1200),
+        ("hexadecimal(\"8.19\")", 1500),
+        ("take_and_break(\"0.1[6]\")", 1000),
+        ("take_and_break(\"0.{2,4}\")", 120),
+        ("take_and_break(\"4!.07\")", 1500),
+        ("spawning(\"1-3\")", 150),
+    ] {
+        let question = format!("grundy_values({ruleset}, {largest})");
+        let expected = on_threads(1, &question);
+        assert!([2, 7].iter().all(|&count| on_threads(count, &question) == expected), "{ruleset}");
     }
 }
 

@@ -56,6 +56,14 @@ pub fn answer(session: &mut Session, program: &str) -> String {
         .unwrap_or_else(|error| panic!("{program}\n{error}\n{}", error.help().unwrap_or_default()))
 }
 
+/// The answer of a fresh session.
+#[track_caller]
+pub fn on_threads(threads: usize, program: &str) -> String {
+    let mut session = Session::new();
+    session.engine().set_threads(threads);
+    answer(&mut session, program)
+}
+
 #[track_caller]
 pub fn holds(session: &mut Session, claim: &str) {
     assert_eq!(answer(session, claim), "true", "{claim}");

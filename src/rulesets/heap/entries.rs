@@ -1,6 +1,8 @@
 //! A list of values, each in as few bytes as the largest needs.
 
-pub trait Entry: Copy + Eq + Default + std::ops::BitXor<Output = Self> + Into<u32> {
+pub trait Entry:
+    Copy + Eq + Default + Send + Sync + std::ops::BitXor<Output = Self> + Into<u32>
+{
     fn truncated(value: u32) -> Self;
 
     #[inline(always)]

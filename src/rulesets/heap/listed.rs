@@ -5,6 +5,7 @@ use parking_lot::Mutex;
 
 use super::coins::Coins;
 use super::game::heap_state;
+use super::mexes;
 use super::source::HeapSource;
 use super::splits::{Splits, Visit};
 use crate::error::Result;
@@ -24,16 +25,8 @@ pub enum Moves {
 pub struct ListedHeaps {
     name: String,
     moves: PerPlayer<Vec<Moves>>,
-    grundy_values: Mutex<GrundyValues>,
-}
-
-#[derive(Default)]
-struct GrundyValues {
     /// Of the heaps from 0.
-    values: Vec<usize>,
-    /// For each value up to a power of 2 above those, the latest round in which an option had it.
-    seen_in: Vec<usize>,
-    round: usize,
+    grundy_values: Mutex<Vec<usize>>,
 }
 
 impl ListedHeaps {
@@ -50,25 +43,6 @@ impl ListedHeaps {
             Moves::Coins(code) => code.each(budget, heap, visit),
             Moves::Borrowed(source) => source.each(engine, heap, visit),
         })
-    }
-
-    fn extend(&self, engine: &Engine, known: &mut GrundyValues, largest: usize) -> Result<()> {
-        let (GrundyValues { values, seen_in, round }, budget) = (known, &engine.store.budget);
-        for heap in values.len()..=largest {
-            *round += 1;
-            self.each(engine, heap, Player::Left, &mut |sizes| {
-                seen_in[sizes.iter().fold(0, |sum, &size| sum ^ values[size])] = *round;
-                Ok(())
-            })?;
-            let value = seen_in.iter().take_while(|&seen| seen == round).count();
-            if value == seen_in.len() {
-                budget.reserve(2 * value * size_of::<usize>())?;
-                seen_in.resize((2 * value).max(1), 0);
-            }
-            values.push(value);
-            budget.poll()?;
-        }
-        Ok(())
     }
 }
 
@@ -133,13 +107,17 @@ impl Rules for ListedHeaps {
 
     fn formula(&self, engine: &Engine, state: &[u64]) -> Result<Option<Game>> {
         let (heap, mut kept) = (size_of_heap(state)?, self.grundy_values.lock());
-        if let Some(&value) = kept.values.get(heap) {
+        if let Some(&value) = kept.get(heap) {
             return Ok(Some(engine.store.nimber(value)));
         }
         // Borrowed moves may run a user's code, so no lock is held.
         let mut known = std::mem::take(&mut *kept);
         drop(kept);
-        let value = self.extend(engine, &mut known, heap).map(|()| known.values[heap]);
+        let each = |heap, visit: &mut Visit| self.each(engine, heap, Player::Left, visit);
+        // That code may print, so it runs once and in order.
+        let may_share = !self.moves.all().any(|moves| matches!(moves, Moves::Borrowed(_)));
+        let value =
+            mexes::extend(engine, &each, may_share, &mut known, heap + 1).map(|()| known[heap]);
         *self.grundy_values.lock() = known;
         Ok(Some(engine.store.nimber(value?)))
     }

@@ -39,10 +39,10 @@ impl Period {
         let (mut period, mut longest, mut likeliest) = (1, 0, None);
         while parts * period + take < values.len() {
             let shifted = &values[..values.len() - period];
-            // Only a shift that agrees for longer than the best so far needs fewer values, and one
-            // look rules most out.
-            let agrees_further =
-                values.iter().nth_back(longest) == shifted.iter().nth_back(longest);
+            // Only a shift that agrees for longer than the best so far needs fewer values, and two
+            // looks rule most out.
+            let agrees_at = |back| values.iter().nth_back(back) == shifted.iter().nth_back(back);
+            let agrees_further = agrees_at(longest) & agrees_at(0);
             let agreeing = if agrees_further { common_ending(values, shifted) } else { 0 };
             if agreeing > longest {
                 let found = Period { period, preperiod: shifted.len() - agreeing, saltus: 0 };

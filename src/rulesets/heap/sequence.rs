@@ -5,13 +5,14 @@ use indexmap::IndexSet;
 use super::all_but::AllBut;
 use super::entries::{Entries, at_any_width};
 use super::moves::HeapRules;
+use super::pair_sums::PairSums;
 use super::period::Period;
 use super::saltus;
 use super::sparse::SparseSpace;
 use crate::error::{Error, Result};
 use crate::game::{Game, PerPlayer, Player};
 use crate::limits::{Budget, size};
-use crate::number::{Number, mex};
+use crate::number::Number;
 use crate::search::{Engine, EntryVisitor, Sheet};
 
 pub const USUAL_LIMIT: usize = 1_000_000;
@@ -42,8 +43,7 @@ pub struct Sequence {
     takes: (Vec<(usize, u8)>, Option<usize>),
     sparse: SparseSpace,
     all_but: AllBut,
-    /// For each number of counters, the nim-sums of the ways to make two heaps of them.
-    pair_sums: Vec<Vec<usize>>,
+    pair_sums: PairSums,
 }
 
 impl Default for Sequence {
@@ -240,51 +240,15 @@ impl Sequence {
             HeapRules::Code(code)
                 if code.kinds() >= 8 || (code.kinds() >= 4 && code.reach().is_none()) =>
             {
-                self.by_pair_sums(engine, heap)?
+                self.pair_sums.extend(engine, &mut self.entries, end, &self.takes.0)?;
+                return Ok(None);
             }
             _ => {
                 let (takes, may_halve) = (&self.takes.0, !matches!(rules, HeapRules::Grundy));
                 return at_any_width!(&mut self.entries, values => {
-                    self.sparse.extend(&store.budget, values, end, takes, may_halve)
+                    self.sparse.extend(engine, values, end, takes, may_halve)
                 });
             }
         }))
-    }
-
-    /// For codes with three-way splits or endless digits, which use each number of counters many
-    /// times.
-    fn by_pair_sums(&mut self, engine: &Engine, heap: usize) -> Result<usize> {
-        let (entries, budget) = (&self.entries, &engine.store.budget);
-        for counters in self.pair_sums.len()..=heap {
-            budget.charge(counters / 8)?;
-            let mut sums: Vec<usize> = (1..=counters / 2)
-                .map(|first| entries.get(first) ^ entries.get(counters - first))
-                .collect();
-            sums.sort_unstable();
-            sums.dedup();
-            self.pair_sums.push(sums);
-        }
-        let mut is_seen = Vec::new();
-        let mut see = |value: usize| {
-            if value >= is_seen.len() {
-                is_seen.resize(2 * value + 1, false);
-            }
-            is_seen[value] = true;
-        };
-        for &(take, digit) in self.takes.0.iter().take_while(|take| take.0 <= heap) {
-            let rest = heap - take;
-            budget.charge(1 + rest / 8)?;
-            if digit & if rest == 0 { 1 } else { 2 } != 0 {
-                see(if rest == 0 { 0 } else { entries.get(rest) });
-            }
-            if digit & 4 != 0 {
-                self.pair_sums[rest].iter().for_each(|&sum| see(sum));
-            }
-            for least in (1..=rest / 3).take_while(|_| digit & 8 != 0) {
-                let value = entries.get(least);
-                self.pair_sums[rest - least].iter().for_each(|&sum| see(sum ^ value));
-            }
-        }
-        Ok(mex(&(0..is_seen.len()).filter(|&value| is_seen[value]).collect::<Vec<_>>()))
     }
 }
