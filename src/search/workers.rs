@@ -1,5 +1,6 @@
 //! Threads that all work on one question, and share their tables.
 
+use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock};
 
@@ -11,10 +12,12 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::tasks::{Noticeboard, Team, Worker};
 use crate::error::{Result, TrySearch};
-use crate::limits::{Budget, is_unmetered, keeping_upgrades, sort_by_key, until_raised, within};
+use crate::limits::{Budget, is_unmetered, keeping_upgrades, sort_by_key, until_raised};
 
 /// Knowing this when it is compiled keeps the code for threads out of a browser's download.
 const HAS_THREADS: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
+
+thread_local!(static IS_HELPER: Cell<bool> = const { Cell::new(false) });
 
 /// How a list of jobs is dealt out.
 #[derive(Clone, Copy)]
@@ -36,11 +39,13 @@ pub struct Workers {
     /// 0 stands for all cores.
     count: AtomicUsize,
     pool: Mutex<Option<Arc<ThreadPool>>>,
+    helpers_at_work: AtomicUsize,
 }
 
 impl Workers {
     pub fn new(budget: &Budget) -> Workers {
-        Workers { budget: budget.clone(), count: 0.into(), pool: Mutex::new(None) }
+        let (count, pool, helpers_at_work) = Default::default();
+        Workers { budget: budget.clone(), count, pool, helpers_at_work }
     }
 
     pub fn set_count(&self, count: usize) {
@@ -49,34 +54,45 @@ impl Workers {
     }
 
     pub fn include_this_thread(&self) -> bool {
-        rayon::current_thread_index().is_some()
-            && self.pool.lock().as_ref().is_some_and(|pool| pool.current_thread_index().is_some())
+        let is_worker = || {
+            rayon::current_thread_index().is_some()
+                && self
+                    .pool
+                    .lock()
+                    .as_ref()
+                    .is_some_and(|pool| pool.current_thread_index().is_some())
+        };
+        IS_HELPER.get() || is_worker()
     }
 
-    /// How many threads may take this one's work. It is not shared out from a worker, or within a
-    /// slice of steps.
     #[inline(always)]
     fn count(&self) -> usize {
         static CORES: LazyLock<usize> =
             LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
-        let count = self.count.load(Relaxed);
-        if !HAS_THREADS || count == 1 || !is_unmetered() || rayon::current_thread_index().is_some()
-        {
-            return 1;
+        match self.count.load(Relaxed) {
+            count if !HAS_THREADS || count == 1 || IS_HELPER.get() => 1,
+            0 => self.budget.room_for_threads().min(*CORES),
+            count => self.budget.room_for_threads().min(count),
         }
-        self.budget.room_for_threads().min(if count == 0 { *CORES } else { count })
     }
 
-    /// The same, if each but this one needs a copy of so many bytes.
+    /// Not from a worker, nor within a slice of steps.
     #[inline(always)]
-    pub fn count_with_room(&self, bytes: usize) -> usize {
-        let fits = |&count: &usize| self.budget.has_spare_room(bytes.saturating_mul(count));
-        (2..=self.count()).rev().find(fits).unwrap_or(1)
+    pub fn may_take_work(&self) -> bool {
+        HAS_THREADS && is_unmetered() && rayon::current_thread_index().is_none()
+    }
+
+    /// How many helpers there can be, if each needs a copy of so many bytes.
+    #[inline(always)]
+    pub fn room_for_helpers(&self, bytes: usize) -> usize {
+        let fits = |&helpers: &usize| self.budget.has_spare_room(bytes.saturating_mul(helpers));
+        let most = if self.helpers_at_work.load(Relaxed) > 0 { 1 } else { self.count() };
+        (1..most).rev().find(fits).unwrap_or(0)
     }
 
     /// The threads, started on first use.
     pub fn pool(&self) -> Option<Arc<ThreadPool>> {
-        let count = Some(self.count()).filter(|&count| count > 1)?;
+        let count = self.may_take_work().then(|| self.count()).filter(|&count| count > 1)?;
         let mut pool = self.pool.lock();
         if pool.is_none() {
             *pool = ThreadPoolBuilder::new().num_threads(count).build().ok().map(Arc::new);
@@ -94,11 +110,15 @@ impl Workers {
         own: impl FnOnce() -> T,
     ) -> T {
         let is_over = &Arc::new(AtomicBool::new(false));
+        let helper = &|index| {
+            IS_HELPER.set(true);
+            self.helpers_at_work.fetch_add(1, Relaxed);
+            let _ = keeping_upgrades(|| until_raised(is_over, || help(index)));
+            self.helpers_at_work.fetch_sub(1, Relaxed);
+        };
         std::thread::scope(|scope| {
             for index in (1..=helpers).filter(|_| HAS_THREADS) {
-                // The slice keeps it from sharing out work of its own.
-                let helper = move || until_raised(is_over, || within(u64::MAX, || help(index)));
-                let _ = std::thread::Builder::new().spawn_scoped(scope, helper);
+                let _ = std::thread::Builder::new().spawn_scoped(scope, move || helper(index));
             }
             let result = own();
             is_over.store(true, Relaxed);

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use upstar::{Algorithm, ErrorKind, Session};
 
-use crate::support::{answer, holds, output, pick};
+use crate::support::{answer, holds, on_threads, output, pick};
 
 /// An expression in some variables whose value is a natural number.
 fn natural(random: &mut Rng, names: &[&str], depth: usize) -> String {
@@ -147,6 +147,57 @@ fn lines_and_fixed_steps_agree_with_the_engine() {
         });
         assert_eq!(fast, plain, "{program}");
     }
+}
+
+/// Each is long enough to be given helpers, and those with sums to have passes resumed.
+#[test]
+fn threads_do_not_change_a_table() {
+    let mut random = Rng::with_seed(17);
+    let mut programs = Vec::from_iter((0..24).map(|round| {
+        let rules = ruleset(&mut random, true, round % 2 == 0).replace("else 1 end", "else 0 end");
+        format!("{HELPERS}; {rules}; grundy(R(400, 2)); [grundy(R(a, 1)) for a in 0..400]")
+    }));
+    programs.extend(
+        [
+            "ruleset K(n); both K(i) + K(n - k - i) for k in 1..2 for i in 0..n - k
+             both 2 * K(n - 1) + K(n - 3) if n > 2; end; grundy_values(K, 9000)",
+            "ruleset T(n); both T(a) + T(b) + T(a) for a in 0..<n for b in 0..<a if b % 3 > 0
+             both T(a) + T(b) for a in 0..<n for b in 0..a; end; grundy_values(T, 400)",
+            "ruleset C(m, n); left C(m, k) + C(m, n - k) for k in 1..<n
+             right C(k, n) + C(m - k, n) for k in 1..<m; end; [C(m, 150) for m in [150, 3, 40]]",
+            "ruleset P(n); left P(n - k) for k in 1..n if k * k % 1009 == 1
+             right P(n - k) for k in 1..n if k % 997 == 2; end
+             [misere_outcome(P(n)) for n in [9000, 8999, 8998, 8000]]",
+            "ruleset C(p, q, r); both C(k, min(q, k), min(r, k)) for k in 1..<p
+             both C(p, k, min(r, k)) for k in 0..<q; both C(p, q, k) for k in 0..<r; end
+             [grundy(C(70, 70, r)) for r in [70, 69, 30]]",
+        ]
+        .map(str::to_owned),
+    );
+    for program in programs {
+        let expected = on_threads(1, &program);
+        assert!([2, 5].iter().all(|&count| on_threads(count, &program) == expected), "{program}");
+    }
+}
+
+#[test]
+fn threads_do_not_change_what_a_table_prints_or_where_it_fails() {
+    let rules = "def noted(n); if n % 700 == 0 then print(n) end; 0; end
+        ruleset R(a, b, bad)
+          both R(k, b, bad) + R(a - k - 1, b, bad) for k in 0..<a
+          both R(a, k + 0 // ((a * b - bad) * (a * b - bad - 1)), bad) for k in 0..<b
+        end
+        ruleset N(n); both N(k) + N(n - k - 1 + noted(1)) for k in 0..<min(n, 20)
+          both N(noted(n)) if n > 0; end";
+    let said = |threads| {
+        let mut session = Session::new();
+        session.engine().set_threads(threads);
+        let printed = answer(&mut session, &format!("{rules}; grundy(N(5000))"));
+        (printed, output(&mut session, "grundy(R(300, 300, 50400))").unwrap_err().to_string())
+    };
+    let expected = said(1);
+    assert!(expected.0.contains("4900") && expected.1.contains("zero"), "{expected:?}");
+    assert_eq!(said(3), expected);
 }
 
 #[test]

@@ -245,7 +245,7 @@ impl Pass<'_> {
     /// Adds the entries in an earlier column to those in a later one.
     #[inline(always)]
     fn add_columns(&mut self, first: usize, second: usize) -> Option<usize> {
-        let block = &mut self.scratch.block;
+        let (has_all_entries, block) = (self.has_all_entries(), &mut self.scratch.block);
         let (earlier, own) = block.columns.split_at_mut(second);
         let pairs = own[0][..block.length].iter_mut().zip(&earlier[first]);
         if self.tally.meaning == Meaning::Nimber {
@@ -253,7 +253,7 @@ impl Pass<'_> {
             return Some(second);
         }
         // A lane that does not count may hold a real entry, which only costs a sum.
-        let mut pairs = pairs.filter(|_| self.scratch.missing.is_empty());
+        let mut pairs = pairs.filter(|_| has_all_entries);
         let added = pairs.try_for_each(|(total, &entry)| {
             self.tally.sum(*total as u32, entry as u32).map(|sum| *total = sum as i32)
         });

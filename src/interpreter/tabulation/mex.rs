@@ -14,7 +14,7 @@ const FEW_VALUES: usize = if HAS_LANE_SHIFTS { 128 } else { 32 };
 const LONG_COLUMN: usize = 32;
 
 /// The Grundy values that a pass has seen: those that have its mark, and those in a set of bits.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Mex {
     /// Half its length is a power of two above every value, and so above their nim-sums. The last
     /// is for [`IGNORED`].

@@ -1,13 +1,16 @@
 //! One pass over the options of one position, a value of each variable at a time.
 
+use std::ops::Range;
+
 use super::entries::{Meaning, Tally};
+use super::leftovers::{Leftovers, Mode};
 use super::mex::Mex;
 use super::owner::Owner;
 use super::plan::{Loop, Plan, Step, Term};
 use super::table::{KNOWN, Table};
 use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::interpreter::formulas::{Block, Integer, Lanes, Mask, Operation, Sort};
+use crate::interpreter::formulas::{Block, Integer, LANES, Lanes, Mask, Operation, Sort};
 use crate::interpreter::model::Value;
 use crate::interpreter::vm::{Deaf, Machine};
 use crate::limits::size;
@@ -56,6 +59,7 @@ pub struct Scratch {
     /// The first cell and the step of each line of options, and some entries of one.
     pub lines: Vec<(usize, isize)>,
     pub line: Vec<i32>,
+    pub leftovers: Leftovers,
 }
 
 pub struct Pass<'a> {
@@ -70,13 +74,33 @@ pub struct Pass<'a> {
     pub work: usize,
 }
 
-impl Pass<'_> {
+impl<'a> Pass<'a> {
+    /// For positions of `width` coordinates. It takes the scratch from the buffers.
+    pub fn new(
+        owner: &'a Owner<'a>,
+        plan: &'a Plan,
+        (meaning, table): (Meaning, &'a mut Table),
+        Buffers { mex, sums, scratch }: &'a mut Buffers,
+        width: usize,
+    ) -> Pass<'a> {
+        let mut scratch = std::mem::take(scratch);
+        scratch.variables.resize(plan.variables, 0);
+        scratch.lanes.resize(plan.variables, Lanes::all(0));
+        scratch.key.resize(width, 0);
+        scratch.arguments.resize(width, Lanes::all(0));
+        let tally = Tally::new(meaning, owner.cx.store(), mex, sums);
+        Pass { owner, plan, table, tally, scratch, sum: None, stop: Stop::Unfit, work: 0 }
+    }
+
     /// Tallies the options of the position whose coordinates are in the first variables.
     #[inline(always)]
-    pub fn run(&mut self) -> Option<()> {
+    pub fn run(&mut self, mode: Mode) -> Option<()> {
         self.scratch.missing.clear();
+        self.scratch.leftovers.start(mode);
         self.sum = None;
-        self.tally.start();
+        if mode != Mode::Redone {
+            self.tally.start();
+        }
         self.steps(&self.plan.steps)
     }
 
@@ -117,10 +141,19 @@ impl Pass<'_> {
         }
     }
 
-    /// Once a follower is missing, only Grundy values are worth tallying.
+    /// Whether no follower is missing from the part of the pass that is under way.
+    #[inline(always)]
+    pub fn has_all_entries(&self) -> bool {
+        self.scratch.missing.len() == self.scratch.leftovers.forgiven
+    }
+
+    /// Once a follower is missing, only Grundy values are worth tallying. A sum of those may then be
+    /// false, so a tally that is to be resumed takes none.
     #[inline(always)]
     pub fn is_tallying(&self) -> bool {
-        self.tally.meaning == Meaning::Nimber || self.scratch.missing.is_empty()
+        self.has_all_entries()
+            || (self.tally.meaning == Meaning::Nimber
+                && self.scratch.leftovers.mode == Mode::Ignored)
     }
 
     fn computed(&mut self, integer: &Integer) -> Option<i64> {
@@ -222,11 +255,42 @@ impl Pass<'_> {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn each_in_range(&mut self, range: &Loop) -> Option<()> {
-        let (mut next, end) = (self.integer(&range.start)?, self.integer(&range.end)?);
+        let (next, end) = (self.integer(&range.start)?, self.integer(&range.end)?);
         // Only the engine can say whether so long a loop gives too many options.
         (end.saturating_sub(next) <= size::ITEMS as i64).then_some(())?;
+        let has_parts = range.has_lanes && !range.is_linear && self.sum.is_none();
+        match self.scratch.leftovers.mode {
+            Mode::Noted if has_parts => self.note_leftovers(range, next..end),
+            Mode::Redone if has_parts => self.redo_leftovers(range),
+            _ => self.rounds(range, next..end),
+        }
+    }
+
+    fn note_leftovers(&mut self, range: &Loop, values: Range<i64>) -> Option<()> {
+        self.scratch.leftovers.begin_loop();
+        for first in values.clone().step_by(LANES) {
+            let part = first..values.end.min(first.saturating_add(LANES as i64));
+            self.scratch.leftovers.forgiven = self.scratch.missing.len();
+            self.rounds(range, part.clone())?;
+            if !self.has_all_entries() {
+                self.scratch.leftovers.note(part);
+            }
+        }
+        Some(())
+    }
+
+    fn redo_leftovers(&mut self, range: &Loop) -> Option<()> {
+        self.scratch.leftovers.begin_loop();
+        while let Some(part) = self.scratch.leftovers.take() {
+            self.rounds(range, part)?;
+        }
+        Some(())
+    }
+
+    #[inline(never)]
+    fn rounds(&mut self, range: &Loop, Range { start: mut next, end }: Range<i64>) -> Option<()> {
         let (mut has_lanes, mut is_linear) = (range.has_lanes, range.is_linear);
         while next < end {
             if is_linear && self.suits_lines((end - next) as usize) {

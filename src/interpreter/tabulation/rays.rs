@@ -36,7 +36,7 @@ impl Segment {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Ray {
     /// A bit for each entry among its first `covered` cells.
     seen: Vec<u64>,
@@ -44,7 +44,7 @@ struct Ray {
     last_length: usize,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Rays {
     kept: HashMap<(usize, isize), Ray>,
     /// Hashes of some rays that were met. One is kept only once it is met again.

@@ -35,7 +35,7 @@ impl Axis {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Table {
     /// Empty while the entries are hashed.
     pub axes: Vec<Axis>,

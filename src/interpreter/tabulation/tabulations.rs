@@ -1,23 +1,24 @@
 //! The plans and tables of one version of a ruleset, and the questions that they answer.
 
-use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use hashbrown::HashMap;
 use parking_lot::{Mutex, MutexGuard};
 
-use super::entries::{Meaning, Tally, bit, game};
+use super::entries::{Meaning, bit, game};
+use super::holding::Holding;
 use super::owner::Owner;
 use super::pass::{Buffers, Pass, Stop};
 use super::plan::Plan;
 use super::planner;
 use super::saved::{self, Restored};
-use super::table::Table;
+use super::table::{KNOWN, Table};
+use super::team;
 use super::walk::Walk;
 use crate::error::{ErrorKind, Result};
 use crate::game::{Game, Player};
-use crate::interpreter::formulas::{Lanes, Sort};
+use crate::interpreter::formulas::Sort;
 use crate::interpreter::model::Value;
 use crate::interpreter::values::spell;
 use crate::limits::{Budget, Evict, within};
@@ -28,18 +29,8 @@ const MOST_FAILURES: usize = 16;
 
 /// After this many steps the tables are let go for a moment, in case a checkpoint waits for them.
 const STEPS_WITH_THE_LOCK: u64 = 1 << 28;
-thread_local! {
-    /// A thread that holds a table never waits for another, so there can be no deadlock.
-    static HOLDS_A_TABLE: Cell<bool> = const { Cell::new(false) };
-}
-
-struct Holding(bool);
-
-impl Drop for Holding {
-    fn drop(&mut self) {
-        HOLDS_A_TABLE.set(self.0);
-    }
-}
+/// So many heaps are asked for at a time.
+const HEAPS_IN_A_WALK: usize = 1 << 18;
 
 #[derive(Default)]
 pub struct Tabulations {
@@ -99,9 +90,11 @@ impl Tabulations {
         let mut values = Vec::new();
         let meaning = self.tabulate(owner, &[0.into()], None, &mut |walk, pass, _| {
             values.clear();
-            let last = if pass.tally.meaning == Meaning::Nimber { largest as i64 } else { -1 };
-            for heap in 0..=last {
-                values.push(walk.entry(pass, &[heap])?);
+            let count = if pass.tally.meaning == Meaning::Nimber { largest + 1 } else { 0 };
+            for first in (0..count).step_by(HEAPS_IN_A_WALK) {
+                let heaps = first as i64..count.min(first + HEAPS_IN_A_WALK) as i64;
+                team::fill(walk, pass, &Vec::from_iter(heaps.clone().rev()))?;
+                values.extend(heaps.map(|heap| pass.table.get(&[heap]) & !KNOWN));
             }
             Some(())
         })?;
@@ -137,7 +130,7 @@ impl Tabulations {
         }
         let (arguments, mut entry): (Vec<Value>, _) = (owner.version.arguments(state).collect(), 0);
         let meaning = self.tabulate(owner, &arguments, meaning, &mut |walk, pass, root| {
-            walk.entry(pass, root).map(|found| entry = found)
+            team::fill(walk, pass, root).map(|()| entry = pass.table.get(root) & !KNOWN)
         })?;
         Ok(meaning.map(|meaning| (meaning, entry)))
     }
@@ -150,8 +143,9 @@ impl Tabulations {
         meaning: Option<Meaning>,
         ask: &mut Ask,
     ) -> Result<Option<Meaning>> {
-        let holding = Holding(HOLDS_A_TABLE.replace(true));
-        let kept = if holding.0 { self.kept.try_lock() } else { Some(self.kept.lock()) };
+        let holding = Holding::begin();
+        let kept =
+            if holding.held_one_before { self.kept.try_lock() } else { Some(self.kept.lock()) };
         let Some(mut kept) = kept else { return Ok(None) };
         // Inside a slice no work is shared out, to threads that would wait for this lock.
         let mut steps = STEPS_WITH_THE_LOCK;
@@ -253,22 +247,15 @@ fn run(
     owner: &Owner,
     plan: &Plan,
     (meaning, table): (Meaning, &mut Table),
-    (Buffers { mex, sums, scratch: kept }, walk): (&mut Buffers, &mut Walk),
+    (buffers, walk): (&mut Buffers, &mut Walk),
     root: &[i64],
     ask: &mut Ask,
 ) -> Option<(Stop, Vec<Vec<i64>>)> {
-    let mut scratch = std::mem::take(kept);
-    scratch.variables.resize(plan.variables, 0);
-    scratch.lanes.resize(plan.variables, Lanes::all(0));
-    scratch.key.resize(root.len(), 0);
-    scratch.arguments.resize(root.len(), Lanes::all(0));
-    let tally = Tally::new(meaning, owner.cx.store(), mex, sums);
-    let mut pass =
-        Pass { owner, plan, table, tally, scratch, sum: None, stop: Stop::Unfit, work: 0 };
-    let suspects =
-        ask(walk, &mut pass, root).is_none().then(|| walk.abandon(&mut pass, root.len()));
-    *kept = pass.scratch;
-    suspects.map(|suspects| (pass.stop, suspects))
+    let mut pass = Pass::new(owner, plan, (meaning, table), buffers, root.len());
+    let suspects = ask(walk, &mut pass, root).is_none().then(|| walk.abandon(&mut pass));
+    let Pass { scratch, stop, .. } = pass;
+    buffers.scratch = scratch;
+    suspects.map(|suspects| (stop, suspects))
 }
 
 /// Has the bytecode list some positions' options. If a plan failed there through a fault in the

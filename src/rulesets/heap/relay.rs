@@ -94,7 +94,11 @@ pub fn relay<R: Recurrence, D: Drafter<R>>(
     recurrence: &mut R,
     drafter: &(dyn Fn() -> D + Sync),
 ) -> Result<()> {
-    let threads = engine.workers.count_with_room(bytes_of_a_copy).min(farthest / length / LEAD);
+    if !engine.workers.may_take_work() {
+        return Ok(());
+    }
+    let threads =
+        (1 + engine.workers.room_for_helpers(bytes_of_a_copy)).min(farthest / length / LEAD);
     if threads < 2 {
         return Ok(());
     }
