@@ -4,9 +4,9 @@ use hashbrown::HashMap;
 use indexmap::IndexSet;
 
 use super::diagram::Diagrams;
+use super::extension::Verified;
 use super::monoid::{Monoid, Word};
 use super::presentation::Presentation;
-use super::verify;
 use crate::error::{Error, ErrorKind, Result, TrySearch};
 use crate::game::Player;
 use crate::limits::{with_stack, within};
@@ -121,7 +121,7 @@ impl Quotient {
         let mut generators =
             Generators { bench: Workbench::new(engine), options, of_region, heaps };
         let mut diagrams = Diagrams::new(budget, rule);
-        let mut next_check = 0;
+        let (mut next_check, mut latest) = (0, None::<Verified>);
         for heap in 0..=largest.unwrap_or(LAST_HEAP) {
             let position = (family.heap)(heap)?;
             let sum = generators.bench.impartial_sum(engine, &position, "a quotient")?;
@@ -136,13 +136,21 @@ impl Quotient {
             }
             next_check = heap + 1 + heap / 8;
             let options: Vec<Vec<Word>> = generators.options.iter().cloned().collect();
-            let monoid = diagrams.monoid(&options, most_elements)?;
-            if !verify::holds(budget, rule, &monoid, &options)? {
+            let extended = latest.map(|latest| latest.extended(budget, rule, &options));
+            let found = match extended.transpose()?.flatten() {
+                None => {
+                    let monoid = diagrams.monoid(&options, most_elements)?;
+                    Verified::new(budget, rule, monoid, &options)?
+                }
+                extended => extended,
+            };
+            let Some(found) = found else {
                 return Err(Error::new(format!(
                     "the quotient found for heap {heap} failed its verification; please report \
                      this"
                 )));
-            }
+            };
+            let monoid = &found.monoid;
             *verified = Some((heap, monoid.order()));
             let heaps: Vec<usize> =
                 generators.heaps.iter().map(|word| monoid.image(word)).collect();
@@ -154,13 +162,14 @@ impl Quotient {
                 let regions = generators.of_region.iter().map(image).collect();
                 return Ok(Quotient {
                     rule,
-                    monoid,
+                    monoid: found.monoid,
                     regions,
                     heaps,
                     period,
                     game: family.game.clone(),
                 });
             }
+            latest = Some(found);
             if largest.is_none()
                 && heap >= 20
                 && family

@@ -5,6 +5,7 @@
 //! their outcome rule.
 
 mod diagram;
+mod extension;
 mod find;
 mod monoid;
 mod presentation;

@@ -14,28 +14,47 @@ use crate::play::outcome_rule::OutcomeRule;
 /// For each element y, the signals that the moves in a sum send when y is added to it.
 type Signals = Vec<u8>;
 
-pub fn holds(
+/// For each element, the weakest signals of the sums that have it as their image.
+pub type Closure = Vec<Vec<Signals>>;
+
+/// Those of a generator with these options.
+pub fn signals_of(
+    budget: &Budget,
+    rule: OutcomeRule,
+    monoid: &Monoid,
+    words: &[Word],
+) -> Result<Signals> {
+    let signal_of: Vec<u8> = monoid.outcomes.iter().map(|&outcome| rule.signal(outcome)).collect();
+    let mut signals = vec![0; monoid.order()];
+    for word in words {
+        budget.charge(signals.len() / 16)?;
+        signals
+            .iter_mut()
+            .zip(monoid.row(monoid.image(word)))
+            .for_each(|(signal, &sum)| *signal |= signal_of[sum as usize]);
+    }
+    Ok(signals)
+}
+
+/// Whether a generator with this image sends no signal too many.
+pub fn allows(rule: OutcomeRule, monoid: &Monoid, image: usize, signals: &[u8]) -> bool {
+    let is_allowed =
+        |(&signal, &sum): (&u8, &u32)| rule.of_signal(signal) & !monoid.outcomes[sum as usize] == 0;
+    signals.iter().zip(monoid.row(image)).all(is_allowed)
+}
+
+/// `None` if the monoid is wrong.
+pub fn closure(
     budget: &Budget,
     rule: OutcomeRule,
     monoid: &Monoid,
     options: &[Vec<Word>],
-) -> Result<bool> {
-    let signal_of: Vec<u8> = monoid.outcomes.iter().map(|&outcome| rule.signal(outcome)).collect();
+) -> Result<Option<Closure>> {
     let mut generators: Vec<(usize, Signals)> = Vec::new();
     for (&image, words) in monoid.generators.iter().zip(options) {
-        let mut signals = vec![0; monoid.order()];
-        for word in words {
-            budget.charge(signals.len() / 16)?;
-            signals
-                .iter_mut()
-                .zip(monoid.row(monoid.image(word)))
-                .for_each(|(signal, &sum)| *signal |= signal_of[sum as usize]);
-        }
-        let is_allowed = |(&signal, &sum): (&u8, &u32)| {
-            rule.of_signal(signal) & !monoid.outcomes[sum as usize] == 0
-        };
-        if !signals.iter().zip(monoid.row(image)).all(is_allowed) {
-            return Ok(false);
+        let signals = signals_of(budget, rule, monoid, words)?;
+        if !allows(rule, monoid, image, &signals) {
+            return Ok(None);
         }
         if !generators.iter().any(|(other, weaker)| *other == image && is_within(weaker, &signals))
         {
@@ -44,7 +63,7 @@ pub fn holds(
             generators.push((image, signals));
         }
     }
-    let mut weakest: Vec<Vec<Signals>> = vec![Vec::new(); monoid.order()];
+    let mut weakest: Closure = vec![Vec::new(); monoid.order()];
     let mut pending = std::collections::VecDeque::from([(0, vec![0; monoid.order()])]);
     let mut is_empty_sum = true;
     while let Some((image, signals)) = pending.pop_front() {
@@ -52,7 +71,7 @@ pub fn holds(
             continue;
         }
         if rule.of_signal(signals[0]) != monoid.outcomes[image] {
-            return Ok(false);
+            return Ok(None);
         }
         for (factor, sent) in &generators {
             let rows = monoid.row(*factor).iter().zip(monoid.row(image));
@@ -70,7 +89,7 @@ pub fn holds(
             }
         }
     }
-    Ok(true)
+    Ok(Some(weakest))
 }
 
 fn is_within(weaker: &[u8], stronger: &[u8]) -> bool {
@@ -99,11 +118,12 @@ mod tests {
         }
     }
 
+    fn accepts(monoid: &Monoid) -> bool {
+        closure(&Budget::default(), OutcomeRule::Misere, monoid, &[vec![vec![]]]).unwrap().is_some()
+    }
+
     #[test]
     fn rejects_a_monoid_that_is_wrong_only_on_a_large_position() {
-        let accepts = |monoid: &Monoid| {
-            holds(&Budget::default(), OutcomeRule::Misere, monoid, &[vec![vec![]]]).unwrap()
-        };
         assert!(accepts(&counter(200, 2)));
         // This one is right for every sum of up to 202 heaps.
         assert!(!accepts(&counter(200, 3)));
@@ -113,6 +133,6 @@ mod tests {
     fn rejects_a_monoid_that_claims_a_win_with_no_winning_move() {
         let mut monoid = counter(200, 1);
         monoid.outcomes[200] = 1;
-        assert!(!holds(&Budget::default(), OutcomeRule::Misere, &monoid, &[vec![vec![]]]).unwrap());
+        assert!(!accepts(&monoid));
     }
 }
