@@ -7,6 +7,7 @@ mod arena;
 mod comparison;
 mod graph;
 mod kos;
+mod layers;
 mod ordinal_sum;
 mod retrograde;
 mod sides;
@@ -18,6 +19,7 @@ mod value;
 
 pub use graph::{Link, Side, Vertex};
 pub use kos::{Cycle, Kos};
+pub use layers::all_values;
 pub use retrograde::{NEVER, TurnGraph};
 pub use sides::solve;
 pub use smith::{SmithValue, smith_values};

@@ -28,26 +28,34 @@ pub fn solve(
     wanted: usize,
     favoured: Player,
 ) -> Result<Vec<Side>> {
-    let mut forms = Forms::new(store, favoured);
-    let extreme = forms.of_side(&with_pass(store, favoured, None)?)?;
+    let mut solver = Solver::new(store, favoured)?;
     let batch = vertices.iter().map_ok(|vertex| {
-        vertex.try_map_all(|link| link.try_map_exit(|side| forms.of_side(side)))
+        vertex.try_map_all(|link| link.try_map_exit(|side| solver.forms.of_side(side)))
     })?;
-    let mut solver = Solver { store, favoured, forms, extreme, composed: HashMap::new() };
     let links = solver.solve(&batch, vec![None; batch.len()], REDUCTIONS)?;
     links.into_iter().take(wanted).map_ok(|link| solver.forms.side(link))
 }
 
-struct Solver<'a> {
+pub struct Solver<'a> {
     store: &'a Store,
     favoured: Player,
-    forms: Forms<'a>,
+    pub forms: Forms<'a>,
     /// `on` for Left, and `off` for Right.
     extreme: Link,
     composed: HashMap<Vertex, Link>,
 }
 
-impl Solver<'_> {
+impl<'a> Solver<'a> {
+    pub fn new(store: &'a Store, favoured: Player) -> Result<Self> {
+        let mut forms = Forms::new(store, favoured);
+        let extreme = forms.of_side(&with_pass(store, favoured, None)?)?;
+        Ok(Solver { store, favoured, forms, extreme, composed: HashMap::new() })
+    }
+
+    pub fn sides_of_component(&mut self, batch: &Batch) -> Result<Vec<Link>> {
+        self.component(batch, REDUCTIONS)
+    }
+
     /// Fills in the sides that are not known yet.
     fn solve(
         &mut self,

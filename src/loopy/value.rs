@@ -63,17 +63,28 @@ impl Loopy {
         vertices: &[Vertex<Loopy>],
         wanted: usize,
     ) -> Result<Vec<Loopy>> {
-        let side = |favoured: Player| {
-            let link = |link: &Link<Loopy>| link.map_exit(|exit| exit.sides[favoured].clone());
-            let vertices: Vec<_> = vertices.iter().map(|vertex| vertex.map_all(link)).collect();
-            solve(store, &vertices, wanted, favoured)
-        };
+        let side = |favoured| Loopy::sides_of(store, vertices, wanted, favoured);
         let mut exits = vertices.iter().flat_map(Vertex::all).filter_map(Link::exit);
         if exits.all(|exit| exit.as_stopper().is_some()) && is_stopper(store, vertices)? {
             return Ok(side(Left)?.into_iter().map(Loopy::from).collect());
         }
-        let pairs = side(Left)?.into_iter().zip(side(Right)?);
-        Ok(pairs.map(|sides| Loopy { sides: PerPlayer(sides.into()) }).collect())
+        Ok(Loopy::paired(PerPlayer::try_from_fn(side)?))
+    }
+
+    pub(super) fn sides_of(
+        store: &Store,
+        vertices: &[Vertex<Loopy>],
+        wanted: usize,
+        favoured: Player,
+    ) -> Result<Vec<Side>> {
+        let link = |link: &Link<Loopy>| link.map_exit(|exit| exit.sides[favoured].clone());
+        let vertices: Vec<_> = vertices.iter().map(|vertex| vertex.map_all(link)).collect();
+        solve(store, &vertices, wanted, favoured)
+    }
+
+    pub(super) fn paired(PerPlayer([onsides, offsides]): PerPlayer<Vec<Side>>) -> Vec<Loopy> {
+        let pairs = onsides.into_iter().zip(offsides);
+        pairs.map(|sides| Loopy { sides: PerPlayer(sides.into()) }).collect()
     }
 
     /// `onside & offside`, if the first is at least the second, as the sides of a game always are.

@@ -10,7 +10,7 @@ use super::scheduler::unless_cyclic;
 use super::workers::Sharing;
 use crate::error::Result;
 use crate::game::{Game, Outcome, PerPlayer, Player};
-use crate::loopy::{Link, Loopy, NEVER, SmithValue, TurnGraph, Vertex, smith_values};
+use crate::loopy::{Link, Loopy, NEVER, SmithValue, TurnGraph, Vertex, all_values, smith_values};
 
 /// A graph of more positions is worth waking the threads for.
 const LARGE: usize = 1 << 14;
@@ -69,13 +69,22 @@ impl Engine {
             false => self.known_loopy_value(position),
         };
         let PositionGraph { positions, vertices } = PositionGraph::explore(self, region, &exit)?;
-        let mut values = Loopy::of_graph(&self.store, &vertices, vertices.len())?;
-        for (position, value) in
-            positions.iter().zip(&values).filter(|pair| !matches!(pair.0, Position::Sum(_)))
-        {
-            let (region, is_negated) = position.unsigned();
-            self.loopy_values.insert(region, value.clone().negative_if(&self.store, is_negated)?);
+        let mut values = all_values(&self.store, &vertices, &|count, job| {
+            self.workers.map(count, Sharing::in_pieces_of(1), job).map(drop)
+        })?;
+        if vertices.len() > LARGE {
+            self.workers.discard(vertices);
         }
+        let positions = Vec::from_iter(positions.iter());
+        let keep = |place: usize| {
+            if !matches!(positions[place], Position::Sum(_)) {
+                let (region, is_negated) = positions[place].unsigned();
+                let value = values[place].clone().negative_if(&self.store, is_negated)?;
+                self.loopy_values.insert(region, value);
+            }
+            Ok(())
+        };
+        self.workers.map(values.len(), Sharing { fewest: LARGE, piece: 1 << 10 }, &keep)?;
         Ok(values.swap_remove(0))
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use fastrand::Rng;
 use upstar::{Session, Style};
 
-use crate::support::{answer, holds};
+use crate::support::{answer, holds, on_threads};
 
 /// Each vertex's Left and Right moves; play starts at vertex 0.
 type Graph = Vec<[Vec<usize>; 2]>;
@@ -189,5 +189,29 @@ fn smith_values_decide_the_sum_with_a_nim_heap() {
                 labelled(&graph, 0, &[])
             ),
         );
+    }
+}
+
+/// Each graph is large enough to be solved layer by layer. Only the last two have alternating
+/// cycles. A graph's sides give its winners, which are also found with no value.
+#[test]
+fn the_sides_of_a_large_graph_give_its_winners_on_any_threads() {
+    let rules = "ruleset Walk(k)
+          left [Walk((3 * k + 1) % 601), Walk(k // 2)] if k % 3 > 0
+          right Walk((5 * k + 2) % 601) if k % 7 > 0
+          right k % 3 if k % 5 == 0
+        end";
+    for position in [
+        "fox_and_geese(\"o.....|......|......|......|......|x.x.x.\")",
+        "ceylonese_fox_and_geese(\"o.....|......|......|.x.x.x|......\")",
+        "backsliding_toads_and_frogs(\"tt...ff.f\")",
+        "Walk(1)",
+    ] {
+        let question = format!(
+            "{rules}; p = {position}; sides = value(p)
+             assert all(outcome(sides + g) == outcome(p + g) for g in [0, *, 1, -1, -2, -3, 1/2])
+             [sides] + [value(q) for q in left_options(p)]"
+        );
+        assert_eq!(on_threads(3, &question), on_threads(1, &question), "{position}");
     }
 }
