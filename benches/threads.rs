@@ -1,7 +1,8 @@
 //! What a second thread gains: `cargo bench --bench threads [-- WORD]`.
 //!
 //! Threads change the order of a search, and so its size, which makes any one position a matter of
-//! luck. This adds up the times of seeded random boards. It needs two idle cores.
+//! luck. This adds up the times of seeded random boards, and then those of the fixed programs in
+//! `threads.tsv`, whose work does not depend on its order. It needs two idle cores.
 
 use std::process::Command;
 use std::time::Instant;
@@ -83,18 +84,22 @@ impl Family {
         let is_kept = |program: &String| {
             run(3, length.seconds.end, program).is_some_and(|run| run.0 > length.seconds.start)
         };
-        let (mut boards, mut alone, mut together) = (0, 0.0, 0.0);
-        for program in programs.filter(is_kept).take(BOARDS) {
-            let [one, two] =
-                [1, 2].map(|threads| run(threads, 600.0, &program).expect("the limit is far off"));
-            assert_eq!(one.1, two.1, "{program}");
-            (boards, alone, together) = (boards + 1, alone + one.0, together + two.0);
-        }
-        println!(
-            "{title:<32} {boards:>2} boards {alone:>6.1} s on one thread {together:>6.1} s on two {:>5.2}x",
-            alone / together
-        );
+        compare(title, programs.filter(is_kept).take(BOARDS));
     }
+}
+
+fn compare(title: &str, programs: impl Iterator<Item = String>) {
+    let (mut count, mut alone, mut together) = (0, 0.0, 0.0);
+    for program in programs {
+        let [one, two] =
+            [1, 2].map(|threads| run(threads, 600.0, &program).expect("the limit is far off"));
+        assert_eq!(one.1, two.1, "{program}");
+        (count, alone, together) = (count + 1, alone + one.0, together + two.0);
+    }
+    println!(
+        "{title:<40} {count:>2} programs {alone:>6.1} s on one thread {together:>6.1} s on two {:>5.2}x",
+        alone / together
+    );
 }
 
 /// The seconds of a whole run and what it printed, unless it met its time limit.
@@ -119,6 +124,14 @@ fn main() {
             if title.contains(&word) {
                 family.measure(&title, size, length);
             }
+        }
+    }
+    let rows: Vec<_> =
+        include_str!("threads.tsv").lines().filter_map(|line| line.split_once('\t')).collect();
+    for group in rows.chunk_by(|first, second| first.0 == second.0) {
+        let title = format!("{}, fixed", group[0].0);
+        if title.contains(&word) {
+            compare(&title, group.iter().map(|row| row.1.to_owned()));
         }
     }
 }
