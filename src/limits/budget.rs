@@ -171,6 +171,11 @@ impl Budget {
         self.0.clock.load().as_ref().map_or_else(system_time, |clock| clock())
     }
 
+    /// Such a run stays on one thread, which counts them all.
+    pub fn has_step_limit(&self) -> bool {
+        self.quotas().steps.is_some()
+    }
+
     fn quotas(&self) -> Quotas {
         self.0.state.lock().quotas
     }

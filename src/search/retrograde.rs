@@ -84,7 +84,10 @@ impl Engine {
             }
             Ok(())
         };
-        self.workers.map(values.len(), Sharing { fewest: LARGE, piece: 1 << 10 }, &keep)?;
+        // A region and its negative share an entry, and only a stopper has just one form.
+        let are_stoppers = values.iter().all(|value| value.as_stopper().is_some());
+        let fewest = if are_stoppers { LARGE } else { usize::MAX };
+        self.workers.map(values.len(), Sharing { fewest, piece: 1 << 10 }, &keep)?;
         Ok(values.swap_remove(0))
     }
 }

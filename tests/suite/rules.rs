@@ -96,6 +96,7 @@ fn threads_do_not_change_a_heap_sequence() {
         ("take_and_break(\"0.{2,4}\")", 120),
         ("take_and_break(\"4!.07\")", 1500),
         ("spawning(\"1-3\")", 150),
+        ("spawning(\"1+\")", 19),
     ] {
         let question = format!("grundy_values({ruleset}, {largest})");
         let expected = on_threads(1, &question);

@@ -147,7 +147,7 @@ impl Tabulations {
         let kept =
             if holding.held_one_before { self.kept.try_lock() } else { Some(self.kept.lock()) };
         let Some(mut kept) = kept else { return Ok(None) };
-        // Inside a slice no work is shared out, to threads that would wait for this lock.
+        // Inside a slice no work goes to the workers, which may be waiting for this lock.
         let mut steps = STEPS_WITH_THE_LOCK;
         loop {
             if let Some(answer) =

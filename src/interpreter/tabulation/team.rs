@@ -32,6 +32,7 @@ pub fn fill(walk: &mut Walk, pass: &mut Pass, roots: &[i64]) -> Option<()> {
     let (workers, budget) = (&pass.owner.cx.engine.workers, &pass.tally.store.budget);
     // A question may print, which only fails on a worker.
     if workers.room_for_helpers(0) == 0
+        || budget.has_step_limit()
         || !(pass.plan.questions.is_empty() || workers.include_this_thread())
     {
         return walk.finish(pass, None);
@@ -47,7 +48,7 @@ pub fn fill(walk: &mut Walk, pass: &mut Pass, roots: &[i64]) -> Option<()> {
         let entries = pass.table.count.saturating_sub(count) as u32;
         if now.saturating_sub(before) > SHORTEST_SHARED_PASS * entries
             && now.saturating_sub(next_try).as_micros() * BYTES_COPIED > bytes as u128
-            && let helpers @ 1.. = workers.room_for_helpers(2 * bytes)
+            && let helpers @ 1.. = workers.room_for_helpers(4 * bytes)
         {
             match go_on_together(walk, pass, helpers) {
                 Some(true) => return Some(()),
@@ -58,7 +59,7 @@ pub fn fill(walk: &mut Walk, pass: &mut Pass, roots: &[i64]) -> Option<()> {
     }
 }
 
-/// As [`Walk::go_on`], until the helpers are seen to bring little.
+/// As [`Walk::go_on`], until the helpers are seen to bring little, or room runs short.
 fn go_on_together(walk: &mut Walk, pass: &mut Pass, helpers: usize) -> Option<bool> {
     let (owner, plan, meaning) = (pass.owner, pass.plan, pass.tally.meaning);
     let copy = Arc::new((walk.clone(), pass.table.clone(), pass.tally.mex.clone()));
@@ -77,7 +78,10 @@ fn go_on_together(walk: &mut Walk, pass: &mut Pass, helpers: usize) -> Option<bo
     let own = || {
         let (mut partner, count) = (exchange.partner(0), pass.table.count);
         while !walk.go_on(pass, Some(&mut partner), steps_spent() + STEPS_OF_A_TRIAL)? {
-            if partner.gained * LEAST_SHARE < pass.table.count - count {
+            // The copies all grow at once.
+            let has_room =
+                pass.tally.store.budget.has_spare_room(2 * (1 + helpers) * pass.table.bytes());
+            if !has_room || partner.gained * LEAST_SHARE < pass.table.count - count {
                 return Some(false);
             }
         }
@@ -86,7 +90,7 @@ fn go_on_together(walk: &mut Walk, pass: &mut Pass, helpers: usize) -> Option<bo
     owner.cx.engine.workers.with_helpers(helpers, &help, own)
 }
 
-/// Alone, so that a fault in the rules is met where one thread would meet it.
+/// Alone, so that faults in the rules are met in one thread's order.
 fn start_again(walk: &mut Walk, pass: &mut Pass, roots: &[i64]) -> Option<()> {
     if matches!(&pass.stop, Stop::Failed(error) if error.kind().is_halt()) {
         return None;

@@ -24,6 +24,7 @@ const MOST_PUT_OFF: usize = 256;
 const STEPS_OF_A_LONG_PASS: u64 = 6;
 /// How often a thread looks for what such a pass lacks, for each of its steps.
 const LOOKS_FOR_A_STEP: u64 = 4;
+const MOST_LOOKS: u64 = 1 << 12;
 
 /// The positions that wait for their entries, one after another.
 #[derive(Clone, Default)]
@@ -153,7 +154,8 @@ impl Walk {
         pass.run(if is_long { Mode::Noted } else { Mode::Ignored })?;
         let steps = steps_spent() - before;
         self.pace = self.pace - self.pace / 8 + steps.min(2 * STEPS_OF_A_LONG_PASS);
-        for _ in 0..if is_long { LOOKS_FOR_A_STEP * (1 + steps) } else { 0 } {
+        let looks = if is_long { MOST_LOOKS.min(LOOKS_FOR_A_STEP * (1 + steps)) } else { 0 };
+        for _ in 0..looks {
             if pass.scratch.missing.is_empty() {
                 break;
             }
@@ -167,6 +169,7 @@ impl Walk {
             if !lacking.all(|follower| partner.is_taken(follower)) {
                 break;
             }
+            pass.attempt(pass.tally.store.budget.poll())?;
             std::thread::yield_now();
         }
         Some(())

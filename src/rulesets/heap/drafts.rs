@@ -18,6 +18,8 @@ const FEWEST_MARKED: usize = 256;
 const MARKS_IN_A_BATCH: usize = 1 << 16;
 const FEWEST_MARKS: usize = 1 << 21;
 const LONGEST_BATCH: usize = 24;
+/// If the moves that split differ by more in what they take, a batch would be too long to stop.
+const WIDEST_SPREAD: usize = 32;
 
 /// The heaps up to `end`, under one mask.
 pub struct Stretch<'a> {
@@ -36,7 +38,10 @@ impl Stretch<'_> {
         deepest: &mut usize,
     ) -> Result<()> {
         let (start, marks) = (values.len(), self.marked.count());
-        if marks < FEWEST_MARKED || self.end.saturating_sub(start) < FEWEST_MARKS / marks {
+        if marks < FEWEST_MARKED
+            || self.spread() > WIDEST_SPREAD
+            || self.end.saturating_sub(start) < FEWEST_MARKS / marks
+        {
             return Ok(());
         }
         // The totals that a batch of heaps splits should fill whole passes.
@@ -104,6 +109,7 @@ impl<'a, T: Entry> Drafter<Finisher<'a, T>> for SplitDrafter<'a, T> {
         for heap in std::mem::replace(&mut self.sorted, known)..known {
             if sorting.is_marked(heap, self.values[heap].index()) {
                 self.marked.add(heap, self.values[heap].index());
+                self.search.deepest = self.search.deepest.max(heap);
             }
         }
         // These stand for the heaps that are not known. Only skipped splits have them.

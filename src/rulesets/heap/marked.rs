@@ -41,16 +41,16 @@ impl MarkedHeaps {
     pub fn mark_batch<T: Entry>(&mut self, values: &[T], skipped: usize, sets: &mut [u64]) {
         let (words, marks) = (self.marks.len() / 64, &mut self.marks[..]);
         let first_of = |least| self.heaps.partition_point(|own| (own.0 as usize) < least);
-        let rare = self.heaps.get(first_of(skipped + 1)..first_of(values.len())).unwrap_or(&[]);
+        let heaps = self.heaps.get(first_of(skipped + 1)..first_of(values.len())).unwrap_or(&[]);
         if words <= 2 {
             for word in 0..words {
-                let lanes = one_word_of_sums(word, rare, values);
+                let lanes = one_word_of_sums(word, heaps, values);
                 (0..BATCH).for_each(|lane| sets[lane * words + word] = lanes[lane]);
             }
             return;
         }
         let Some(all_bits) = marks.len().checked_sub(1) else { return };
-        for &(heap, value) in rare {
+        for &(heap, value) in heaps {
             for (lane, other) in values[values.len() - heap as usize..][..BATCH].iter().enumerate()
             {
                 marks[(value as usize ^ other.index()) & all_bits][lane] = 1;
@@ -73,9 +73,9 @@ impl MarkedHeaps {
 
 /// While the sets are short, a vector holds one word of each, and that beats marking bytes.
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2", "aarch64+neon"))]
-fn one_word_of_sums<T: Entry>(word: usize, rare: &[(u32, u32)], values: &[T]) -> [u64; BATCH] {
+fn one_word_of_sums<T: Entry>(word: usize, heaps: &[(u32, u32)], values: &[T]) -> [u64; BATCH] {
     let mut lanes = [0; BATCH];
-    for &(heap, value) in rare {
+    for &(heap, value) in heaps {
         let Some(others) = values[values.len() - heap as usize..].first_chunk::<BATCH>() else {
             break;
         };

@@ -7,6 +7,10 @@ use crate::error::Result;
 use crate::limits::{Budget, steps_spent};
 use crate::search::Engine;
 
+/// A draft keeps about this many heaps of options that must wait. With more, the rest of the work is
+/// left to one thread.
+const MOST_WAITING: usize = 1 << 14;
+
 /// Visits what each move from a heap leaves.
 type Each<'a> = &'a (dyn Fn(usize, &mut Visit) -> Result<()> + Sync);
 
@@ -14,7 +18,7 @@ type Each<'a> = &'a (dyn Fn(usize, &mut Visit) -> Result<()> + Sync);
 pub fn extend(
     engine: &Engine,
     each: Each,
-    may_share: bool,
+    mut may_share: bool,
     values: &mut Vec<usize>,
     end: usize,
 ) -> Result<()> {
@@ -27,10 +31,12 @@ pub fn extend(
             Ok(())
         })?;
         let steps = steps_spent() - start;
-        Finished { budget, values }.add(&options)?;
-        if may_share && let Some(course) = Course::by_cost(values.len()..end, steps) {
+        let mut finished = Finished { budget, values, has_overflowed: false };
+        finished.add(&options)?;
+        if may_share && let Some(course) = Course::by_cost(finished.values.len()..end, steps) {
             let drafter = || Copied { each, values: Vec::new() };
-            relay(engine, course, &mut Finished { budget, values }, &drafter)?;
+            relay(engine, course, &mut finished, &drafter)?;
+            may_share = !finished.has_overflowed;
         }
     }
     Ok(())
@@ -59,6 +65,9 @@ impl Drafter<Finished<'_>> for Copied<'_> {
         let mut draft = Draft::default();
         (self.each)(heap, &mut |sizes| {
             let (mut sum, before) = (0, draft.unknown.len());
+            if before > MOST_WAITING {
+                return Ok(());
+            }
             for &size in sizes {
                 match self.values.get(size) {
                     Some(value) => sum ^= value,
@@ -78,6 +87,7 @@ impl Drafter<Finished<'_>> for Copied<'_> {
 struct Finished<'a> {
     budget: &'a Budget,
     values: &'a mut Vec<usize>,
+    has_overflowed: bool,
 }
 
 impl Finished<'_> {
@@ -94,6 +104,10 @@ impl Recurrence for Finished<'_> {
     type Draft = Draft;
 
     fn finish(&mut self, Draft { mut options, waiting, unknown }: Draft) -> Result<bool> {
+        self.has_overflowed = unknown.len() > MOST_WAITING;
+        if self.has_overflowed {
+            return Ok(false);
+        }
         let mut unknown = unknown.into_iter();
         for (sum, count) in waiting {
             let heaps = unknown.by_ref().take(count);

@@ -57,8 +57,8 @@ impl PairSums {
             let (pairs, options) = Default::default();
             self.finish(moves, Draft { gap: usize::MAX, pairs, options })?;
             if let Some(course) = Course::by_cost(self.values.len()..end, steps_spent() - start) {
-                let drafter = || Table { moves, known: PairSums::default() };
-                relay(engine, course, &mut Table { moves, known: &mut *self }, &drafter)?;
+                let drafter = || Copied { moves, known: PairSums::default() };
+                relay(engine, course, &mut Finished { moves, known: &mut *self }, &drafter)?;
             }
         }
         Ok(())
@@ -120,12 +120,17 @@ impl PairSums {
     }
 }
 
-struct Table<'a, K> {
+struct Finished<'a> {
     moves: Moves<'a>,
-    known: K,
+    known: &'a mut PairSums,
 }
 
-impl Recurrence for Table<'_, &mut PairSums> {
+struct Copied<'a> {
+    moves: Moves<'a>,
+    known: PairSums,
+}
+
+impl Recurrence for Finished<'_> {
     type Draft = Draft;
 
     fn finish(&mut self, draft: Draft) -> Result<bool> {
@@ -133,8 +138,8 @@ impl Recurrence for Table<'_, &mut PairSums> {
     }
 }
 
-impl Drafter<Table<'_, &mut PairSums>> for Table<'_, PairSums> {
-    fn catch_up(&mut self, Table { known, .. }: &Table<&mut PairSums>) {
+impl Drafter<Finished<'_>> for Copied<'_> {
+    fn catch_up(&mut self, Finished { known, .. }: &Finished) {
         let new = self.known.values.len()..known.values.len();
         self.known.values.extend_from_slice(&known.values[new.clone()]);
         self.known.sums.extend_from_slice(&known.sums[new]);

@@ -45,6 +45,8 @@ pub struct Course {
 impl Course {
     /// A heap at a time, if heaps of so many steps are worth it.
     pub fn by_cost(heaps: Range<usize>, steps: u64) -> Option<Course> {
+        // A later course can have more threads.
+        let heaps = heaps.start..heaps.end.min(2 * heaps.start);
         let is_worth_it =
             steps >= STEPS_OF_A_DRAFT && steps * heaps.len() as u64 >= STEPS_OF_A_COURSE;
         let (farthest, bytes_of_a_copy) = (heaps.start / 2, 3 * heaps.end * size_of::<usize>());

@@ -88,7 +88,7 @@ impl Sorting {
         heap <= self.marked || (self.has_mask() && self.is_rare(heap, value))
     }
 
-    /// How many the latest heaps needed, to have all but a few of the rare values below their own.
+    /// How many sides the latest heaps needed, to have all but a few of the lesser rare values.
     fn sides_worth_marking<T: Entry>(&self, values: &[T]) -> usize {
         let sides = |heap: usize| {
             let mut is_missing: Vec<bool> =

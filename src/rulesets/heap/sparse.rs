@@ -52,7 +52,7 @@ impl SparseSpace {
             let steps = 1 + (possible + self.sums.marked.count()) / 16;
             engine.store.budget.charge(steps + std::mem::take(&mut self.search.unpaid))?;
             let has_new_mask = self.catch_up(values, &takes[..possible], may_halve);
-            // The last heap is left to this thread, which so sorts all those before it.
+            // This thread finds the last heap itself, and so has sorted the others for `notice`.
             if std::mem::take(&mut may_share) | has_new_mask
                 && self.share_out(engine, values, takes, self.next_choice.min(end - 1))?
             {

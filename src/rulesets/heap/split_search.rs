@@ -19,14 +19,14 @@ pub struct SplitSearch {
     missing: Vec<u32>,
     /// One side of every split that a value has rested on is at most this.
     pub deepest: usize,
-    /// The steps that the last search through every split took.
+    /// The steps of searches through every split that have not been charged yet.
     pub unpaid: usize,
 }
 
 impl SplitSearch {
     /// The mex for heap `values.len()`, given the words of a set with the values of its marked
-    /// splits and any other options. It reads no split with a side of at most `skipped`, if that
-    /// leaves a block of them.
+    /// splits and any other options. It reads no split with a side of at most `skipped`, which must
+    /// leave a block of them.
     #[inline(always)]
     pub fn mex<T: Entry>(
         &mut self,
@@ -41,6 +41,10 @@ impl SplitSearch {
         // Where halving is not allowed, the marks may have had to drop 0.
         let done = if least == 0 && !sorting.may_halve { 0 } else { sorting.marked };
         let sides = done.max(skipped)..usize::MAX;
+        debug_assert!(
+            skipped == 0
+                || sorting.splitting.iter().all(|take| heap - take > 2 * (skipped + BLOCK))
+        );
         let rests = sorting.splitting.iter().map(|take| &values[..heap - take]);
         let at_a_time = if sorting.has_mask() { usize::MAX } else { VALUES_AT_A_TIME };
         for batch in self.missing.chunks_mut(at_a_time) {
