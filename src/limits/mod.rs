@@ -22,5 +22,7 @@ pub use interner::{Interner, Keyed};
 pub use pages::{prefer_large_pages, touch_pages};
 pub use sort::{distinct_places, sort_by, sort_by_key, try_sort_by, try_sort_by_key};
 pub use stack::{Deep, grow_stack, with_stack};
-pub use steps::{is_unmetered, steps_spent, until_raised, within};
+pub use steps::{
+    is_unmetered, steps_spent, steps_to_share, take_over, until_raised, within, within_turn,
+};
 pub use upgrades::{keeping_upgrades, with_upgraded};

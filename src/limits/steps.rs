@@ -16,6 +16,8 @@ thread_local! {
     pub(super) static POSITIONS: Cell<u64> = const { Cell::new(0) };
     /// The count at which the innermost slice ends.
     static SLICE_END: Cell<u64> = const { Cell::new(u64::MAX) };
+    /// Whether each slice that it is in is a turn.
+    static IS_IN_TURNS: Cell<bool> = const { Cell::new(true) };
     /// Once this is raised, the thread's work is no longer wanted.
     static ABANDONED: RefCell<Option<Arc<AtomicBool>>> = const { RefCell::new(None) };
 }
@@ -26,6 +28,11 @@ pub(super) fn spend(steps: usize) -> bool {
     let spent = SPENT.get().wrapping_add(u64::from(u32::try_from(steps).unwrap_or(u32::MAX)));
     SPENT.set(spent);
     spent > NEXT_CHECK.get()
+}
+
+/// Counts steps that other threads took for this one.
+pub fn take_over(steps: u64) {
+    SPENT.set(SPENT.get() + steps);
 }
 
 /// By this thread, since it began.
@@ -53,21 +60,39 @@ pub fn is_unmetered() -> bool {
     SLICE_END.get() == u64::MAX
 }
 
+/// The steps that this thread may hand to others. `None` in a slice that is not a turn.
+pub fn steps_to_share() -> Option<u64> {
+    IS_IN_TURNS.get().then(|| SLICE_END.get().saturating_sub(SPENT.get()))
+}
+
 /// Ends a slice, even if a host's function panics inside it.
 struct Slice {
     outer_end: u64,
+    was_in_turns: bool,
 }
 
 impl Drop for Slice {
     fn drop(&mut self) {
         SLICE_END.set(self.outer_end);
+        IS_IN_TURNS.set(self.was_in_turns);
     }
 }
 
-/// Runs `work` for at most `steps` steps; `None` if that was not enough.
+/// Runs `work` on this thread for at most `steps` steps; `None` if that was not enough.
 #[inline]
 pub fn within<T>(steps: u64, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
-    let slice = Slice { outer_end: SLICE_END.get() };
+    in_slice(steps, false, work)
+}
+
+/// As [`within`], where no answer depends on just when the slice ends. So threads may share its steps.
+#[inline]
+pub fn within_turn<T>(steps: u64, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
+    in_slice(steps, IS_IN_TURNS.get(), work)
+}
+
+#[inline]
+fn in_slice<T>(steps: u64, is_turn: bool, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
+    let slice = Slice { outer_end: SLICE_END.get(), was_in_turns: IS_IN_TURNS.replace(is_turn) };
     let end = slice.outer_end.min(SPENT.get().saturating_add(steps)).min(u64::MAX - 1);
     SLICE_END.set(end);
     NEXT_CHECK.set(NEXT_CHECK.get().min(end));
@@ -113,6 +138,19 @@ mod tests {
         assert!(within(1000, || take(1000)).unwrap().is_some());
         assert!(within(1000, || take(1001)).unwrap().is_none());
         assert!(is_unmetered());
+    }
+
+    #[test]
+    fn only_the_steps_of_turns_may_be_shared() {
+        let left = || take(30).map(|()| steps_to_share());
+        assert_eq!(within_turn(100, left).unwrap(), Some(Some(70)));
+        assert_eq!(within_turn(100, || within(50, left)).unwrap(), Some(Some(None)));
+        assert_eq!(within(100, || within_turn(50, left)).unwrap(), Some(Some(None)));
+        let poll_after_others = || {
+            take_over(100);
+            take(1)
+        };
+        assert_eq!(within_turn(100, poll_after_others).unwrap(), None);
     }
 
     #[test]

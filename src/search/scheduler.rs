@@ -13,7 +13,7 @@ use super::tasks::Worker;
 use super::weakening::Weakenings;
 use crate::error::{ErrorKind, Result};
 use crate::game::{Game, Player};
-use crate::limits::{with_stack, within};
+use crate::limits::{with_stack, within, within_turn};
 
 /// An evaluation gets this many steps before any proof is tried. In a sweep, that is nearly always
 /// enough.
@@ -40,7 +40,7 @@ pub fn dovetail<T>(
 ) -> Result<T> {
     let mut steps = STEPS_ALONE;
     loop {
-        match within(steps, &mut *first) {
+        match within_turn(steps, &mut *first) {
             Err(error) if error.kind() == ErrorKind::TooLarge => return second(),
             result => {
                 if let Some(answer) = result? {
@@ -48,7 +48,7 @@ pub fn dovetail<T>(
                 }
             }
         }
-        match within(steps.saturating_mul(share), &mut *second) {
+        match within_turn(steps.saturating_mul(share), &mut *second) {
             Err(error) if error.kind() == ErrorKind::TooLarge => return first(),
             result => {
                 if let Some(answer) = result? {

@@ -1,7 +1,7 @@
 //! Threads that all work on one question, and share their tables.
 
 use std::cell::Cell;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock};
 
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -12,7 +12,10 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::tasks::{Noticeboard, Team, Worker};
 use crate::error::{Result, TrySearch};
-use crate::limits::{Budget, is_unmetered, keeping_upgrades, sort_by_key, until_raised};
+use crate::limits::{
+    Budget, is_unmetered, keeping_upgrades, sort_by_key, steps_spent, steps_to_share, take_over,
+    until_raised, within,
+};
 
 /// Knowing this when it is compiled keeps the code for threads out of a browser's download.
 const HAS_THREADS: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
@@ -90,9 +93,21 @@ impl Workers {
         (1..most).rev().find(fits).unwrap_or(0)
     }
 
-    /// The threads, started on first use.
+    /// The threads, if they may take work.
     pub fn pool(&self) -> Option<Arc<ThreadPool>> {
-        let count = self.may_take_work().then(|| self.count()).filter(|&count| count > 1)?;
+        self.may_take_work().then(|| self.started_pool()).flatten()
+    }
+
+    /// The threads, if they may take work that counts its steps, as that of a turn does.
+    #[inline(always)]
+    fn pool_for_turns(&self) -> Option<Arc<ThreadPool>> {
+        let may_share = steps_to_share().is_some() && rayon::current_thread_index().is_none();
+        (HAS_THREADS && may_share).then(|| self.started_pool()).flatten()
+    }
+
+    #[inline(always)]
+    fn started_pool(&self) -> Option<Arc<ThreadPool>> {
+        let count = Some(self.count()).filter(|&count| count > 1)?;
         let mut pool = self.pool.lock();
         if pool.is_none() {
             *pool = ThreadPoolBuilder::new().num_threads(count).build().ok().map(Arc::new);
@@ -147,6 +162,25 @@ impl Workers {
         results.into_iter().map(|(_, result)| result).collect()
     }
 
+    /// As [`Workers::on_each`], with an equal share of the steps that are left. A result is `None`
+    /// if that was not enough, and this thread's turn is then over at its next poll.
+    fn share_steps<T: Send>(
+        &self,
+        pool: &ThreadPool,
+        work: impl Fn(usize) -> Result<Option<T>> + Sync,
+    ) -> Vec<Result<Option<T>>> {
+        let count = pool.current_num_threads() as u64;
+        let (share, most_spent) = (steps_to_share().unwrap_or(0) / count, AtomicU64::new(0));
+        let results = self.on_each(pool, |index| {
+            let before = steps_spent();
+            let result = within(share, || work(index));
+            most_spent.fetch_max(steps_spent() - before, Relaxed);
+            result.map(Option::flatten)
+        });
+        take_over(count * most_spent.into_inner());
+        results
+    }
+
     /// The results of `work` on each number below `count`, in order. What fails is done again on
     /// this thread, which so meets the first error.
     pub fn map<T: Send>(
@@ -155,14 +189,14 @@ impl Workers {
         Sharing { fewest, piece }: Sharing,
         work: &(dyn Fn(usize) -> Result<T> + Sync),
     ) -> Result<Vec<T>> {
-        let Some(pool) = (count >= fewest).then(|| self.pool()).flatten() else {
+        let Some(pool) = (count >= fewest).then(|| self.pool_for_turns()).flatten() else {
             return (0..count).map_ok(work);
         };
         let pieces: Vec<Mutex<Option<Vec<T>>>> =
             (0..count.div_ceil(piece)).map(|_| Mutex::default()).collect();
         let do_piece = |place: usize| (place * piece..count.min((place + 1) * piece)).map_ok(work);
         let next = AtomicUsize::new(0);
-        self.on_each(&pool, |_| {
+        self.share_steps(&pool, |_| {
             while let place = next.fetch_add(1, Relaxed)
                 && place < pieces.len()
             {
@@ -171,6 +205,7 @@ impl Workers {
                     Err(_) => next.store(pieces.len(), Relaxed),
                 }
             }
+            Ok(Some(()))
         });
         let mut all = Vec::with_capacity(count);
         for (place, done) in pieces.into_iter().enumerate() {
@@ -192,10 +227,10 @@ impl Workers {
         &self,
         work: &(dyn Fn(Worker) -> Result<T> + Sync),
     ) -> Result<Option<T>> {
-        let Some(pool) = self.pool() else { return Ok(None) };
+        let Some(pool) = self.pool_for_turns() else { return Ok(None) };
         let is_over = Arc::new(AtomicBool::new(false));
         let board = Noticeboard::default();
-        let results = self.on_each(&pool, |index| {
+        let results = self.share_steps(&pool, |index| {
             let (team, count) = (Team::new(&board), pool.current_num_threads() as u64);
             let result =
                 until_raised(&is_over, || work(Worker { index, count, team: Some(&team) }));

@@ -96,7 +96,9 @@ fn threads_do_not_change_the_answer_of_any_search() {
      7)), \
                      outcome(nogo(3, 5)), outcome(clobber(\"xoxox|oxoxo|xoxox|oxoxo\") + ^), \
                      outcome(amazons(\".oo.|o..o|x..x|.xx.\")), outcome(konane_opening(5, 6)), \
-                     value(domineering(5, 6))]";
+                     value(domineering(5, 6)), outcome(nogo(3, 4) + nogo(2, 7)), \
+                     outcome(domineering(6, 6) + domineering(5, 7) + domineering(7, 4)), \
+                     outcome(fox_and_geese(\"o....|.....|.....|.....|x.x.x\") + domineering(3, 4))]";
     let expected = answer(&mut session(Algorithm::Automatic, 1), questions);
     for threads in [2, 5, 16] {
         assert_eq!(answer(&mut session(Algorithm::Automatic, threads), questions), expected);
