@@ -2,7 +2,7 @@
 //!
 //! Threads change the order of a search, and so its size, which makes any one position a matter of
 //! luck. This adds up the times of seeded random boards, and then those of the fixed programs in
-//! `threads.tsv`, whose work does not depend on its order. It needs two idle cores.
+//! `threads.tsv`. It needs two idle cores.
 
 use std::process::Command;
 use std::time::Instant;
