@@ -53,6 +53,7 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 22
+      - uses: mamba-org/setup-micromamba@v2
       - run: bindings/web/build
       - uses: actions/upload-pages-artifact@v3
         with:

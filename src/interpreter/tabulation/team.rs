@@ -15,7 +15,7 @@ use super::walk::Walk;
 use crate::limits::steps_spent;
 
 const STEPS_BETWEEN_LOOKS: u64 = 1 << 13;
-/// Helpers go unless they bring one entry in so many, after each so many steps.
+/// After each trial, helpers are kept only if they have brought one entry in this many.
 const LEAST_SHARE: usize = 6;
 const STEPS_OF_A_TRIAL: u64 = 1 << 16;
 const SHORTEST_SHARED_PASS: Duration = Duration::from_nanos(200);
@@ -30,7 +30,7 @@ pub fn fill(walk: &mut Walk, pass: &mut Pass, roots: &[i64]) -> Option<()> {
         return Some(());
     }
     let (workers, budget) = (&pass.owner.cx.engine.workers, &pass.tally.store.budget);
-    // A question may print, which only fails on a worker.
+    // A question may print. On a worker that fails, so only there is the order of passes unseen.
     if workers.room_for_helpers(0) == 0
         || budget.has_step_limit()
         || !(pass.plan.questions.is_empty() || workers.include_this_thread())

@@ -1,6 +1,6 @@
 // The worker that holds the engine.
 
-import address from "../../engine/target/wasm32-unknown-unknown/release/upstar_web.wasm?url";
+import address from "../../engine/target/upstar_web.wasm?url";
 import type { Event, FromWorker, ToWorker } from "./protocol.ts";
 
 interface Exports {
